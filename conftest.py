@@ -1,6 +1,7 @@
 """Settings and fixtures for the tests, the docstring examples and the benchmarks."""
 
 import os
+import signal
 import sys
 from typing import NamedTuple
 
@@ -8,6 +9,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["MPLBACKEND"] = "Agg"
+
+# Parallel workers already fill the cores, and the idle threads of BLAS and OpenMP spin.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    os.environ.setdefault("POLARS_MAX_THREADS", "2")
 
 settings.register_profile(
     "seeded",
@@ -37,6 +44,14 @@ def cli(capsys):
         return Outcome(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c_interrupts():
+    """A shell starts a background job with SIGINT ignored, and Python then sets no handler."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 @pytest.fixture(autouse=True)

@@ -209,6 +209,7 @@ def test_the_fused_path_equals_the_general_one(name, base, monkeypatch):
         "FourClassPairwise",
     ],
 )
+@pytest.mark.slow
 def test_scores_on_emotions_agree_with_the_reference(method):
     expected = reference("classifiers")["scores"]["emotions"][method]
     assert study.difference(reference_scores(study.METHODS[method], "emotions"), expected) < 0.005

@@ -86,6 +86,7 @@ def test_a_long_file_is_rewritten_short(tags, tags_count, tmp_path, monkeypatch)
     assert ll.count_concepts(tags, checkpoint=tmp_path) == tags_count
 
 
+@pytest.mark.slow
 def test_a_killed_count_goes_on(tmp_path):
     data = ll.datasets.make_tags(3000, 200, cardinality=24, random_state=2)
     (tmp_path / "data").write_bytes(pickle.dumps(data))

@@ -11,6 +11,7 @@ from tests.data import data_file, load, reference
 
 
 @pytest.mark.parametrize("name", ["cal500", "chess"])
+@pytest.mark.slow
 def test_the_interval_holds_the_published_count(name):
     truth = reference()[name]["concepts"]
     guesses = [ll.estimate_concepts(load(name), samples=1000, random_state=s) for s in range(20)]
@@ -25,6 +26,7 @@ def test_a_lattice_too_large_to_count():
     assert guess.low <= truth <= guess.high < 2 * truth
 
 
+@pytest.mark.slow
 def test_a_very_deep_tree_is_not_underestimated():
     guess = ll.estimate_concepts(
         contranominal_scale(250), min_support=2, samples=64, random_state=0
@@ -60,6 +62,7 @@ def test_one_seed_gives_one_estimate(tags, cpu_path):
     assert pickle.loads(pickle.dumps(guess)) == guess
 
 
+@pytest.mark.slow
 def test_an_estimate_past_the_limit_is_refused():
     with pytest.raises(ll.TooLargeError, match="min_support"):
         ll.estimate_concepts(contranominal_scale(520), min_support=2, samples=64, random_state=0)

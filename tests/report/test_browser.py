@@ -44,6 +44,7 @@ def tip_at(browser, mark):
 
 
 @pytest.mark.parametrize("case", [*PUBLIC, *SMALL])
+@pytest.mark.slow
 def test_the_page_is_sound(browser, show, case):
     path = show(case)
     for width in (WIDE, NARROW):
