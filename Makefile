@@ -9,19 +9,26 @@ RUST := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml
 # Otherwise Cargo configures pyo3 for whichever Python comes first on the path.
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: help demo test lint bench docs dist release-check paper clean
+.PHONY: help demo data test test-all lint bench docs dist release-check check-versions paper clean
 # Two runs of pip must not write to one environment at once.
 .NOTPARALLEL:
 
 help:
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-15s %s\n", $$1, $$2}' Makefile
 
 demo: $(VENV)/.product ## Count millions of concepts and write a report
 	$(BIN)/labellattice demo
 
-test: $(VENV)/.product $(VENV)/.group-test ## Run the Rust and Python tests
+data: $(VENV)/.product ## Download the public data sets into data/
+	$(BIN)/python -m scripts.download_data
+
+test: $(VENV)/.product $(VENV)/.group-test ## Run the Rust and Python tests, but not the slow ones
 	cargo test --locked --quiet -p labellattice-core
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-all: $(VENV)/.product $(VENV)/.group-test ## Run every test
+	cargo test --locked --quiet -p labellattice-core
+	$(BIN)/pytest -q -n auto
 
 lint: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-lint ## Check style and types
 	$(BIN)/ruff check .
@@ -31,7 +38,7 @@ lint: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-lint ## Check style an
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 bench: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-bench ## Print one table of ratios
-	$(BIN)/pytest -q --benchmark-quiet benches/bench_*.py
+	$(BIN)/pytest -q --benchmark-quiet -o faulthandler_timeout=0 benches/bench_*.py
 
 docs: $(VENV)/.product $(VENV)/.group-docs ## Build the manual into site/
 	$(BIN)/mkdocs build --strict
@@ -44,8 +51,14 @@ dist: $(VENV)/.maturin ## Build a wheel and an sdist into dist/
 release-check: dist ## Install from the wheel, the sdist and git, and try each
 	$(BIN)/python scripts/check_release.py
 
+check-versions: dist $(VENV)/.group-versions ## Test the oldest and newest versions, and Arm
+	bash scripts/check_versions.sh oldest-rust
+	bash scripts/check_versions.sh arm
+	bash scripts/check_versions.sh lowest
+	bash scripts/check_versions.sh newest
+
 paper: $(VENV)/.product ## Rerun the paper's studies into docs/paper.md
-	$(BIN)/python scripts/reproduce_paper.py
+	$(BIN)/python -m scripts.reproduce_paper
 
 clean: ## Remove all that the other targets built
 	rm -rf $(VENV) dist site target python/labellattice/_core.*.so

@@ -1,11 +1,10 @@
 """Rerun the studies of the paper, and put their tables and figures into docs/paper.md.
 
-A data set is read from the folder that LABELLATTICE_DATASETS names, or ../shared/datasets.
-If it is not there it is fetched, and if that fails it is left out.
+A data set is read from the folder that the tests read. If it is not there it is fetched, and if
+that fails it is left out.
 """
 
 import argparse
-import os
 import re
 import sys
 from pathlib import Path
@@ -17,6 +16,7 @@ from matplotlib.figure import Figure
 
 import labellattice as ll
 from labellattice._atomic import replacing
+from scripts.download_data import datasets_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 PUBLISHED = pl.read_csv(Path(__file__).with_name("paper_table1.csv"), comment_prefix="#")
@@ -162,6 +162,5 @@ def reproduce(folder, out):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ROOT / "docs", help="a folder other than docs")
-    folder = os.environ.get("LABELLATTICE_DATASETS") or ROOT.parent / "shared" / "datasets"
     mpl.use("Agg")
-    reproduce(Path(folder), parser.parse_args().out)
+    reproduce(datasets_folder(), parser.parse_args().out)

@@ -1,7 +1,6 @@
 """The public data sets and their reference values, for tests and benchmarks.
 
-They are looked for in `../shared/datasets`, or in the folder that `LABELLATTICE_DATASETS` names,
-with the reference values in the folder `reference` beside it.
+`make data` downloads those that have an address, and `datasets_folder` says where they are read.
 """
 
 import functools
@@ -12,10 +11,10 @@ from pathlib import Path
 import pytest
 
 import labellattice as ll
+from scripts.download_data import REFERENCE, datasets_folder
 
 ROOT = Path(__file__).resolve().parent.parent
-DATASETS = Path(os.environ.get("LABELLATTICE_DATASETS") or ROOT.parent / "shared" / "datasets")
-DATASETS = DATASETS.resolve()
+DATASETS = datasets_folder()
 
 MULTILABEL = (
     *("bibtex", "birds", "cal500", "corel5k", "delicious", "emotions", "enron", "flags"),
@@ -26,21 +25,21 @@ TRANSACTIONS = ("chess", "mushroom", "retail")
 CROSS_TABLES = ("livingbeings_en", "planets_en", "tealady")
 
 
-def require(path):
-    """`path`, if it exists. If not, the test skips; in CI it fails."""
-    if not path.exists():
-        reason = f"{path} is missing; set LABELLATTICE_DATASETS to the folder of the data sets"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return path
+def skip_for_lack(reason):
+    """Skip a test that lacks a file or a program, unless this run is meant to have them all."""
+    (pytest.fail if os.environ.get("LABELLATTICE_REQUIRE_ALL") else pytest.skip)(reason)
 
 
 def data_file(name):
-    return require(DATASETS / name)
+    path = DATASETS / name
+    if not path.exists():
+        skip_for_lack(f"{path} is missing; `make data` gets the data sets that have an address")
+    return path
 
 
 @functools.cache
 def reference(name="datasets"):
-    return json.loads(require(DATASETS.parent / "reference" / f"{name}.json").read_text("utf-8"))
+    return json.loads((REFERENCE / f"{name}.json").read_text("utf-8"))
 
 
 def files(name):

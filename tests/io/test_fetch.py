@@ -11,6 +11,7 @@ import pytest
 
 import labellattice as ll
 from labellattice.datasets import _catalogue
+from scripts import download_data
 from tests import data as public
 from tests.io.helpers import INPUTS
 
@@ -105,6 +106,44 @@ def test_a_command_takes_a_name_unless_a_file_has_it(server, cli, tmp_path):
     (tmp_path / "coast").write_text("5 6 7\n")
     assert cli("convert", "coast", "a.arff").status == 0
     assert len(ll.read("a.arff")) == 1
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    monkeypatch.delenv("LABELLATTICE_DATASETS", raising=False)
+    return tmp_path / "clone"
+
+
+def test_make_data_downloads_once_to_where_the_tests_read(server, clone, capsys):
+    download_data.main(clone)
+    download_data.main(clone)
+    assert server.requests == [f"/{name}" for name in FILES]
+    for name in FILES:
+        found = download_data.datasets_folder(clone) / name
+        assert found.read_bytes() == (INPUTS / name).read_bytes()
+    said = capsys.readouterr().out
+    assert "1 of the catalogue's 1 sets" in said
+    assert "mushroom" in said.partition("no address for")[2]
+    assert "instead" not in said
+
+
+def test_make_data_goes_on_after_a_failure_and_names_it(server, offer, clone, capsys, monkeypatch):
+    monkeypatch.setitem(_catalogue.CATALOGUE, "shore", _catalogue.CATALOGUE["coast"])
+    offer(server.server_port, **{"gone.arff": "0" * 64})
+    with pytest.raises(SystemExit, match=r"Could not download coast\."):
+        download_data.main(clone)
+    out, err = capsys.readouterr()
+    assert "1 of the catalogue's 2 sets" in out
+    assert "answers 404" in err
+
+
+def test_make_data_says_when_the_tests_read_another_folder(server, clone, capsys, monkeypatch):
+    beside = clone.parent / "shared" / "datasets"
+    beside.mkdir(parents=True)
+    assert download_data.datasets_folder(clone) == beside
+    monkeypatch.setenv("LABELLATTICE_DATASETS", str(clone.parent / "mine"))
+    download_data.main(clone)
+    assert f"The tests read {clone.parent / 'mine'} instead" in capsys.readouterr().out
 
 
 def test_the_catalogue_matches_the_list_of_sources():

@@ -1,10 +1,9 @@
 """Headless Chromium that can reach no host, and what the tests ask of a page in it."""
 
 import json
-import os
 import shutil
 
-import pytest
+from tests.data import skip_for_lack
 
 WIDE, NARROW = 1280, 360
 
@@ -68,11 +67,10 @@ return faults;
 
 
 def start():
-    """A Selenium driver. Without Chromium the test skips; in CI it fails."""
+    """A Selenium driver. Without Chromium the test skips."""
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not chromium or not driver:
-        reason = "Chromium is missing; install Debian's chromium and chromium-driver"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        skip_for_lack("Chromium is missing; install Debian's chromium and chromium-driver")
     from selenium import webdriver
 
     options = webdriver.ChromeOptions()
