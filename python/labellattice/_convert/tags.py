@@ -36,7 +36,9 @@ def from_tags(rows: Any, label_names: tuple[str, ...] | None) -> Converted:
 
 def from_column(column: Any, label_names: tuple[str, ...] | None) -> Converted:
     """Convert a narwhals series with a list in each row."""
-    if column.dtype.is_numeric() or column.dtype.is_boolean():
+    import narwhals as nw
+
+    if column.dtype.is_numeric() or column.dtype == nw.Boolean:
         return from_dense(column.to_numpy(), label_names)
     if (matrix := _as_matrix(column)) is not None:
         return from_dense(matrix, label_names)

@@ -97,7 +97,7 @@ def columns(bits: Any) -> Iterator[Positions]:
 def all_numbers(X: Features) -> bool:
     """Whether `X` is a table with no text or categories in it."""
     if (frame := as_frame(X)) is not None:
-        return all(dtype.is_numeric() or dtype.is_boolean() for dtype in frame.schema.values())
+        return all(dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.values())
     return bool(X.ndim == 2 and X.dtype.kind in "biuf")
 
 

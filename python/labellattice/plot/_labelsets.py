@@ -22,6 +22,7 @@ from ._style import (
     literal,
     new_axes,
     new_figure,
+    root_figure,
     shortened,
 )
 
@@ -102,8 +103,7 @@ def labelset_panels(data_sets: Mapping[str, LabelData]) -> Axes:
 
 def _fit_figure(panels: list[Axes]) -> None:
     """Size the figure of a column of panels so that their cells are about square."""
-    figure, grid = panels[0].get_figure(root=True), panels[0].get_gridspec()
-    assert figure is not None
+    figure, grid = root_figure(panels[0]), panels[0].get_gridspec()
     assert grid is not None
     heights = [abs(ax.viewLim.height) * _CELL_INCHES for ax in panels]
     names = inches_for(name.get_text() for ax in panels for name in ax.get_yticklabels())

@@ -94,13 +94,20 @@ def check_figure_path(path: PathLike) -> None:
         raise InputError(f"Cannot draw to {path}. End its name in .svg, .png or .pdf.")
 
 
+def root_figure(axes: Axes) -> Figure:
+    """The whole figure of `axes`, which may lie in a subfigure."""
+    # `get_figure(root=True)` needs Matplotlib 3.10.
+    figure = axes.figure.canvas.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
 def save(axes: Axes, path: PathLike) -> None:
     """Write the figure of `axes` to a file, and close it."""
     from matplotlib import pyplot
 
     check_figure_path(path)
-    figure = axes.get_figure(root=True)
-    assert isinstance(figure, Figure)
+    figure = root_figure(axes)
     try:
         with replacing(path) as temporary, mpl.rc_context({"svg.fonttype": "none"}):
             figure.savefig(temporary, dpi=160, bbox_inches="tight")
