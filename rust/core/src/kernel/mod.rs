@@ -82,13 +82,13 @@ pub enum Path {
 impl Path {
     /// The paths that suit this CPU, slowest first.
     pub fn available() -> Vec<Self> {
-        let mut paths = vec![Self::Portable];
         #[cfg(target_arch = "x86_64")]
         if x86::Avx2::<x86::Shifts>::detect().is_some() {
-            paths.push(Self::Avx2);
+            let mut paths = vec![Self::Portable, Self::Avx2];
             paths.extend(x86::has_fast_pext().then_some(Self::Avx2Bmi2));
+            return paths;
         }
-        paths
+        vec![Self::Portable]
     }
 
     /// The path that the environment variable `LABELLATTICE_CPU` names, or else the fastest.

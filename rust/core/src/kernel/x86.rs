@@ -24,11 +24,18 @@ impl<P> Avx2<P> {
 pub fn has_fast_pext() -> bool {
     // Under a hypervisor `cpuid` traps, which costs more than a small count.
     static FAST: LazyLock<bool> = LazyLock::new(|| {
-        let vendor = __cpuid(0);
+        let vendor = cpuid(0);
         let name = [vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes).concat();
-        pext_is_fast(&name, __cpuid(1).eax)
+        pext_is_fast(&name, cpuid(1).eax)
     });
     *FAST
+}
+
+// `__cpuid` is an unsafe function before Rust 1.94, and a safe one since.
+#[allow(unused_unsafe)]
+fn cpuid(leaf: u32) -> CpuidResult {
+    // SAFETY: every x86-64 CPU has the `cpuid` instruction.
+    unsafe { __cpuid(leaf) }
 }
 
 /// AMD before Zen 3 (family 0x19), and Hygon's copy of Zen, run `pext` in microcode.
