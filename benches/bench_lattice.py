@@ -5,7 +5,7 @@ import pytest
 import labellattice as ll
 from benches.baselines.lattice import peer_lattice
 from benches.measure import best_seconds, run_python
-from labellattice.plot._hasse_layout import legible_diagram
+from labellattice._figures.hasse_layout import legible_diagram
 from tests.data import load
 
 MILLION_ROWS = """

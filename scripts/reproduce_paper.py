@@ -15,7 +15,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 import labellattice as ll
-from labellattice._atomic import replacing
+from labellattice._support.atomic import replacing
 from scripts.download_data import datasets_folder
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from labellattice._display import Page, table_text
+from labellattice._support.display import Page, table_text
 
 
 @pytest.mark.parametrize(

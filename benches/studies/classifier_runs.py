@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 import labellattice as ll
-from labellattice._atomic import replacing
+from labellattice._support.atomic import replacing
 from labellattice.classifiers._scores import scores
 from tests import data
 

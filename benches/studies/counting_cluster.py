@@ -8,8 +8,8 @@ import time
 from typing import NamedTuple
 
 from labellattice._counting.factors import factorise
-from labellattice._counting.in_tasks import first_ledger, task_budget
-from labellattice._counting.worker import Runner
+from labellattice._counting.tasks.count import first_ledger, task_budget
+from labellattice._counting.tasks.worker import Runner
 from tests.data import load, reference
 
 # The overhead assumed for each task, in a cluster's one scheduler.

@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import labellattice as ll
 from labellattice import classifiers as c
-from labellattice.classifiers import _presets
+from labellattice._cli import presets
 from labellattice.plot._comparison import _groups
 from tests.classifiers.cases import problem
 from tests.data import data_file, reference
@@ -112,7 +112,7 @@ def test_the_command(cli, tmp_path):
 
 @pytest.mark.filterwarnings("always")
 def test_the_command_gives_a_warning_of_the_base_once(cli, monkeypatch):
-    monkeypatch.setitem(_presets._BASES, "logistic", LogisticRegression(max_iter=1))
+    monkeypatch.setitem(presets._BASES, "logistic", LogisticRegression(max_iter=1))
     status, _, err = cli("compare", data_file("flags.arff"), "--methods", "br", "--folds", 2)
     assert (status, err.count("failed to converge")) == (0, 1)
 

@@ -18,8 +18,8 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 import labellattice as ll
-from labellattice import _estimators
 from labellattice import classifiers as c
+from labellattice._support import estimators
 from labellattice.classifiers import _data
 from tests.classifiers.cases import METHODS, Unfused, every_method, problem
 from tests.data import load
@@ -84,7 +84,7 @@ def test_missing_values_are_for_the_base_to_judge(method):
 )
 def test_categorical_columns_reach_the_base(method, frame):
     base = HistGradientBoostingClassifier(max_iter=2, learning_rate=1, min_samples_leaf=1)
-    frame = _estimators.take(frame, np.tile(np.arange(24), 2))
+    frame = estimators.take(frame, np.tile(np.arange(24), 2))
     labels = np.tile(BY_COLOUR, (2, 1))
     assert_array_equal(method(base).fit(frame, labels).predict(frame), labels)
 

@@ -12,7 +12,8 @@ import pytest
 
 import labellattice as ll
 from benches.baselines.counting import in_close
-from labellattice._counting import checkpoint, in_tasks
+from labellattice._counting.tasks import checkpoint
+from labellattice._counting.tasks import count as in_tasks
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FILE = "count.checkpoint"

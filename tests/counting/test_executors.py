@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 import labellattice as ll
 from labellattice._cli.commands import count as count_command
-from labellattice._counting import in_tasks
+from labellattice._counting.tasks import count as in_tasks
 
 # Dask's shutdown leaves sockets and processes to the garbage collector.
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")

@@ -13,7 +13,7 @@ import warnings
 from pathlib import Path
 
 import labellattice as ll
-from labellattice._io.mulan import read_label_file
+from labellattice._io.formats.mulan import read_label_file
 from labellattice._io.write_back import write_like
 from tests.io.helpers import GOOD_CASES, INPUTS
 

@@ -10,10 +10,10 @@ from matplotlib import pyplot
 from matplotlib.transforms import Bbox
 
 import labellattice as ll
+from labellattice._figures.hasse_layout import legible_diagram
+from labellattice._figures.style import save
 from labellattice._lattice.marks import marks
 from labellattice.plot._hasse import draw
-from labellattice.plot._hasse_layout import legible_diagram
-from labellattice.plot._style import save
 from tests.data import load
 from tests.strategies import matrices
 

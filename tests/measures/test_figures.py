@@ -5,7 +5,7 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
-from labellattice.plot._style import save, shortened
+from labellattice._figures.style import save, shortened
 from tests.data import MULTILABEL, load
 
 ODD_NAMES = [r"$5 or $\frac{", "_hidden", "a name that goes on " * 9, "<b>&", "two\nlines"]

@@ -3,8 +3,8 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
+from labellattice._figures.ternary import place
 from labellattice.model_selection import HapaxRelabeler, audit_split, threshold_sweep
-from labellattice.plot._ternary import place
 from tests.data import load
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from labellattice._counting.demo import demo_data
+from labellattice._cli.demo_data import demo_data
 from tests.report.cases import run
 
 pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarning")

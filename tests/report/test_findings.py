@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import labellattice as ll
+from labellattice._figures.hasse_layout import legible_diagram
 from labellattice._report import advice, figures, findings, survey, words
 from labellattice._report.landmarks import landmarks
-from labellattice.plot._hasse_layout import legible_diagram
 from scripts.make_landmarks import PATH, landmarks_text
 from tests.data import MULTILABEL, load, reference
 from tests.report.cases import ODD_NAMES, PUBLIC, SMALL, finding, named, report_of, run

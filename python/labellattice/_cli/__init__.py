@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from .._core import __version__
-from .._errors import LabelLatticeError, LabelLatticeWarning
+from .._support.errors import LabelLatticeError, LabelLatticeWarning
 from .output import tell
 
 # In the order of the help, which is that in which a new user needs them.

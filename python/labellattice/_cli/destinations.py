@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .._errors import InputError
+from .._support.errors import InputError
 
 if TYPE_CHECKING:
-    from .._dataset import Dataset
+    from .._data.dataset import Dataset
 
 # As text, because a Path drops the closing slash that marks a folder.
 Output = Annotated[
@@ -36,7 +36,7 @@ def check_files(data: Dataset, paths: list[Path], plot: Path | None) -> None:
 
     check_outputs(data, [*paths, plot] if plot else paths)
     if plot:
-        from ..plot._style import check_figure_path
+        from .._figures.style import check_figure_path
 
         check_figure_path(plot)
         if _real(plot) in map(_real, paths):
@@ -54,7 +54,7 @@ def destinations(
 
     `output` is a folder, or a file name, to which the endings are added if there are several.
     """
-    from .._io.mulan import sidecar_of
+    from .._io.formats.mulan import sidecar_of
     from .._io.source import split_name
 
     given = Path(os.path.expanduser(output or "."))

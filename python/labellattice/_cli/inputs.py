@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .._errors import InputError, nearest_names
+from .._support.errors import InputError
+from .._support.wording import nearest_names
 from .output import tell
 
 if TYPE_CHECKING:
-    from .._dataset import Dataset
+    from .._data.dataset import Dataset
 
 
 def _reading(flag: str, metavar: str, help: str) -> Any:

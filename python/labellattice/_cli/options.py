@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from .._errors import InputError
+from .._support.errors import InputError
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[

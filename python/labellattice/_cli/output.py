@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from .._display import printable
+from .._support.display import printable
 
 JSON_VERSION = 1
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from .._display import Displayed, Page, cell, table_text
+from .._support.display import Displayed, Page, cell, table_text
 from .inputs import Inputs
 
 if TYPE_CHECKING:
-    from .._dataset import Dataset
+    from .._data.dataset import Dataset
 
 
 def by_name(inputs: Inputs) -> dict[str, Dataset]:
     """Each file's data under its name, or under its path if two have one name."""
-    from .._entropy import measurable
+    from .._measures.entropy import measurable
 
     data_sets = inputs.each()
     for file, data in zip(inputs.files, data_sets, strict=True):

@@ -8,10 +8,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from .. import _core
-from .._context import LabelData, as_context
-from .._display import Displayed, Page
-from .._errors import TooLargeError, warn
-from .._options import (
+from .._data.context import LabelData, as_context
+from .._support.display import Displayed, Page
+from .._support.errors import TooLargeError, warn
+from .._support.options import (
     RandomState,
     resolve_min_support,
     resolve_seed,

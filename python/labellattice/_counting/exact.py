@@ -6,8 +6,8 @@ import math
 from typing import TYPE_CHECKING
 
 from .. import _core
-from .._context import LabelData, as_context
-from .._options import resolve_min_support, resolve_threads
+from .._data.context import LabelData, as_context
+from .._support.options import resolve_min_support, resolve_threads
 from .estimate import few_concepts
 from .factors import factorise
 from .forecast import Forecast
@@ -15,7 +15,7 @@ from .forecast import Forecast
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from .._atomic import PathLike
+    from .._support.atomic import PathLike
 
 _NO_LIMIT = 2**64 - 1
 
@@ -53,7 +53,7 @@ def count_concepts(
     support = resolve_min_support(min_support, context.n_rows)
     threads = resolve_threads(n_jobs)
     if executor is not None or checkpoint is not None:
-        from .in_tasks import count_in_tasks
+        from .tasks.count import count_in_tasks
 
         return count_in_tasks(context._cells, support, threads, progress, executor, checkpoint)
 

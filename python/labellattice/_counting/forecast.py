@@ -6,8 +6,8 @@ import time
 from typing import Self
 
 from .. import _core
-from .._errors import TooLargeError, warn
-from .._progress import ProgressBar, duration
+from .._support.errors import TooLargeError, warn
+from .._support.progress import ProgressBar, duration
 from .estimate import rounded
 from .factors import Factors
 

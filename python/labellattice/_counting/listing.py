@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import Context, LabelData, as_context
-from .._convert.cells import cells_of
-from .._errors import InputError
-from .._options import resolve_min_support, resolve_threads
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData, as_context
+from .._data.convert.cells import cells_of
+from .._support.errors import InputError
+from .._support.options import resolve_min_support, resolve_threads
+from .._support.progress import ProgressBar
 
 if TYPE_CHECKING:
     import polars as pl

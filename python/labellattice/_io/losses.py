@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from .._context import Context
-from .._dataset import Dataset
-from .._errors import LabelLatticeError, LabelLatticeWarning, quoted
-from .attributes import Numbered
-from .formats import TABLES
+from .._data.context import Context
+from .._data.dataset import Dataset
+from .._data.features.attributes import Numbered
+from .._support.errors import LabelLatticeError, LabelLatticeWarning
+from .._support.wording import quoted
+from .formats.names import TABLES
 from .options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options
 
 

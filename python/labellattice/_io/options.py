@@ -9,7 +9,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from .._errors import InputError, nearest_names, quoted
+from .._support.errors import InputError
+from .._support.wording import nearest_names, quoted
 
 LABEL_COLUMNS = "label_columns (--label-columns)"
 TAG_SEPARATOR = "tag_separator (--tag-separator)"
@@ -110,14 +111,10 @@ def counted_columns(count: int, names: Sequence[str], source: str) -> list[str]:
     return list(names[:count] if count > 0 else names[count:])
 
 
-def chosen_columns(given: LabelColumns, names: Sequence[str]) -> list[str]:
-    """The columns that `label_columns` stands for."""
+def chosen_columns(given: int | tuple[str | int, ...], names: Sequence[str]) -> list[str]:
+    """The columns that `label_columns` stands for, where it is no label file."""
     if isinstance(given, int):
         return counted_columns(given, names, LABEL_COLUMNS)
-    if isinstance(given, Path):
-        from .mulan import read_label_file
-
-        return read_label_file(given).among(names)
     known = dict.fromkeys(names)
     chosen = [find_column(column, known, LABEL_COLUMNS) for column in given]
     if len(set(chosen)) < len(chosen):

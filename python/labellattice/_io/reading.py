@@ -9,13 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from .._atomic import PathLike
-from .._dataset import Dataset
-from .._errors import InputError, warn
-from .arff import read_arff
-from .cxt import read_cxt
-from .formats import TABLES, format_of, named_format
-from .libsvm import read_fimi, read_libsvm
+from .._data.dataset import Dataset
+from .._support.atomic import PathLike
+from .._support.errors import InputError, warn
+from .formats.arff import read_arff
+from .formats.cxt import read_cxt
+from .formats.libsvm import read_fimi, read_libsvm
+from .formats.names import TABLES, format_of, named_format
 from .options import Options, checked_options
 from .source import Source, load, naming, split_name
 from .stacking import common_name, stack

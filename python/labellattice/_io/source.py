@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from .._errors import InputError, LabelLatticeError, TooLargeError
+from .._support.errors import InputError, LabelLatticeError, TooLargeError
 from .options import ENCODING
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}

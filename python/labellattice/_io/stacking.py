@@ -10,12 +10,14 @@ from functools import partial
 
 import numpy as np
 
-from .._context import Context, Names
-from .._convert.cells import cells_of
-from .._dataset import Columns, Dataset
-from .._errors import InputError, quoted, warn
-from .formats import TABLES
-from .libsvm import LibsvmLayout
+from .._data.context import Context, Names
+from .._data.convert.cells import cells_of
+from .._data.dataset import Dataset
+from .._data.features.columns import Columns
+from .._support.errors import InputError, warn
+from .._support.wording import quoted
+from .formats.libsvm import LibsvmLayout
+from .formats.names import TABLES
 
 _DECLARING = ("arff", "cxt")
 
@@ -73,7 +75,7 @@ def _all_labels(parts: Sequence[Dataset]) -> Names:
 
 
 def _columns(parts: Sequence[Dataset]) -> Columns | None:
-    from .instances import stack
+    from .._data.features.instances import stack
 
     columns = [part._columns for part in parts if part._columns is not None]
     if 0 < len(columns) < len(parts) and any(each.n_features for each in columns):

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._atomic import PathLike
-from .._context import Context
-from .._dataset import Dataset
-from .._errors import InputError, warn
-from .arff import ArffLayout
-from .formats import TABLES, format_to_write
-from .mulan import label_file_beside, label_file_content, sidecar_of
+from .._data.context import Context
+from .._data.dataset import Dataset
+from .._support.atomic import PathLike
+from .._support.errors import InputError, warn
+from .formats.arff import ArffLayout
+from .formats.mulan import label_file_beside, label_file_content, sidecar_of
+from .formats.names import TABLES, format_to_write
 from .options import LABEL_COLUMNS, find_column
 from .source import naming, split_name
 from .writing import line_text, save, write
@@ -95,9 +95,10 @@ def write_like(
         if not alike or kind is None or (has_columns(data) and layout is None):
             columns = data._columns
             if added:
-                from .instances import with_integers
+                from .._data.features.instances import of_integers
 
-                columns = with_integers(columns, added)
+                numbers = of_integers(added)
+                columns = columns.instances().joined(numbers) if columns else numbers
             write(Dataset._of(data.name, new, data._origin, columns), target, format=kind)
         elif kind in TABLES:
             save({target: _table_like(data, new, added, kind, target)})
@@ -116,7 +117,7 @@ def _label_columns(data: Dataset) -> Iterable[str]:
 def _arff_files(
     data: Dataset, labels: Context, extra: Extra, layout: ArffLayout, path: Path
 ) -> dict[Path, bytes]:
-    from .arff_writing import arff_like
+    from .formats.arff_writing import arff_like
 
     text, located = arff_like(data, labels, extra, layout)
     files = {path: text.encode()}

@@ -9,16 +9,17 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from .._atomic import PathLike, replacing
-from .._context import Context, LabelData
-from .._dataset import Dataset
-from .._errors import InputError, quoted, warn
-from .._options import one_of
-from .arff import read_arff
-from .formats import FORMATS, TABLES, format_to_write, named_format
-from .line_writing import cxt_of, fimi_of, libsvm_of
+from .._data.context import Context, LabelData
+from .._data.dataset import Dataset
+from .._support.atomic import PathLike, replacing
+from .._support.errors import InputError, warn
+from .._support.options import one_of
+from .._support.wording import quoted
+from .formats.arff import read_arff
+from .formats.line_writing import cxt_of, fimi_of, libsvm_of
+from .formats.mulan import label_file_beside, label_file_content, sidecar_of
+from .formats.names import FORMATS, TABLES, format_to_write, named_format
 from .losses import losses
-from .mulan import label_file_beside, label_file_content, sidecar_of
 from .options import FORMAT, Options
 from .reading import read_sources
 from .source import COMPRESSIONS, Source, naming, split_name
@@ -85,7 +86,7 @@ def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[by
         raise InputError(f"form (--form) is for tables, and {kind} is none. Leave it out.")
     attempts = [Options()]
     if kind in ("arff", "mulan"):
-        from .arff_writing import arff_of
+        from .formats.arff_writing import arff_of
 
         text = arff_of(data)
         if data._columns is not None and data._columns.id_column is not None:

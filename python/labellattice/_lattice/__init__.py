@@ -1,8 +1,5 @@
-"""Concepts and their order."""
+"""The stored order of the concepts."""
 
-from .concept import Concept
-from .implications import Implications
 from .lattice import Lattice, concept_lattice
-from .reduction import Reduction
 
-__all__ = ["Concept", "Implications", "Lattice", "Reduction", "concept_lattice"]
+__all__ = ["Lattice", "concept_lattice"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .._display import printable
+from .._support.display import printable
 from .marks import Mark, marks
 
 if TYPE_CHECKING:

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import Context, LabelData, as_context
 from .._counting.listing import concept_frame
-from .._display import Displayed, Page
-from .._errors import InputError, TooLargeError, counted
-from .._options import resolve_min_support, resolve_threads, whole_number
-from .._progress import ProgressBar
-from .concept import Concept
+from .._data.concept import Concept
+from .._data.context import Context, LabelData, as_context
+from .._support.display import Displayed, Page
+from .._support.errors import InputError, TooLargeError
+from .._support.options import resolve_min_support, resolve_threads, whole_number
+from .._support.progress import ProgressBar
+from .._support.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl

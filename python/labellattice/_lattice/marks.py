@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._context import Names
-from .._errors import counted
-from .._options import resolve_threads
+from .._data.context import Names
+from .._support.options import resolve_threads
+from .._support.wording import counted
 
 if TYPE_CHECKING:
     from .lattice import Lattice

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from .._errors import counted, in_bits
+from .._support.wording import counted, in_bits
 from .findings import Finding
 from .survey import Survey
 from .words import listed, marked, percent, that

@@ -9,11 +9,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import Context, Names
+from .._data.context import Context, Names
+from .._figures.clustering import cluster_labels
+from .._figures.hasse_layout import _LEGIBLE_CONCEPTS, Diagram, legible_diagram
 from .._lattice.lattice import fitting_support
 from ..dependence._labels import correlation
-from ..plot._dependence import _clustered
-from ..plot._hasse_layout import _LEGIBLE_CONCEPTS, Diagram, legible_diagram
 from .survey import Survey, only
 
 MAX_TABLE_ROWS = 2000
@@ -73,7 +73,7 @@ def heat_map(survey: Survey) -> HeatMap:
         survey.paired, np.array(survey.paired._label_positions(names[:_HEAT_MAP_LABELS]))
     )
     matrix = correlation(context)
-    order, _ = _clustered(matrix)
+    order, _ = cluster_labels(matrix)
     np.fill_diagonal(matrix, 0)
     largest = float(np.abs(matrix).max()) or 1.0
     return HeatMap(context._named(np.array(order)), matrix[np.ix_(order, order)], largest)

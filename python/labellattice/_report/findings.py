@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._errors import counted
+from .._support.wording import counted
 from .landmarks import distance, other_landmarks
 from .survey import Survey
 from .words import listed, marked, percent, that

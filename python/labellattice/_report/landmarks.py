@@ -6,7 +6,7 @@ import json
 from functools import cache
 from importlib.resources import files
 
-from .._entropy import Coordinates
+from .._measures.entropy import Coordinates
 
 DIGITS = 6
 

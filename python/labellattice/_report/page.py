@@ -16,10 +16,10 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from .._core import __version__
-from .._display import cell
-from .._errors import counted
-from .._measures import CAPTIONS
-from ..plot import _hasse_layout
+from .._figures import hasse_layout
+from .._measures.summary import CAPTIONS
+from .._support.display import cell
+from .._support.wording import counted
 from . import figures, triangle, words
 from .findings import Finding
 from .survey import PLAN_CUTOFF, Survey
@@ -83,7 +83,7 @@ def _environment() -> jinja2.Environment:
         CAPTIONS=CAPTIONS,
         PLAN_CUTOFF=PLAN_CUTOFF,
         figures=figures,
-        hasse=_hasse_layout,
+        hasse=hasse_layout,
         ternary=triangle,
         version=__version__,
         zip=zip,

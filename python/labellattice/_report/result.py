@@ -10,13 +10,13 @@ from typing import TypeVar
 
 import polars as pl
 
-from .._atomic import PathLike, replacing
-from .._context import LabelData
-from .._dataset import Dataset
-from .._display import FrozenTable
-from .._entropy import measurable
-from .._errors import InputError, TooLargeError
-from .._progress import ProgressBar
+from .._data.context import LabelData
+from .._data.dataset import Dataset
+from .._measures.entropy import measurable
+from .._support.atomic import PathLike, replacing
+from .._support.display import FrozenTable
+from .._support.errors import InputError, TooLargeError
+from .._support.progress import ProgressBar
 from . import advice, comparison, findings
 from .findings import Finding
 from .page import Part, render

@@ -13,14 +13,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import Context, LabelData, Names
 from .._counting import Estimate, estimate_concepts
-from .._dataset import Dataset
-from .._entropy import measurable
-from .._errors import TooLargeError
-from .._lattice import Implications
-from .._measures import Summary, describe
-from .._options import resolve_threads
+from .._data.context import Context, LabelData, Names
+from .._data.dataset import Dataset
+from .._data.implications import Implications
+from .._measures.entropy import measurable
+from .._measures.summary import Summary, describe
+from .._support.errors import TooLargeError
+from .._support.options import resolve_threads
 from ..classifiers._plan import ChainPlan, plan_chain
 from ..dependence._labels import strongest_pairs
 

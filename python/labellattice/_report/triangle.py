@@ -12,11 +12,11 @@ import numpy as np
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
-from .._entropy import Coordinates
-from ..plot._hasse_layout import text_width
-from ..plot._names import _Room
-from ..plot._ternary import is_shown, place
-from ..plot._triangle import _coordinates, _standing_out, fitting_zoom
+from .._figures.hasse_layout import text_width
+from .._figures.names import _Room
+from .._figures.ternary import is_shown, place
+from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
+from .._measures.entropy import Coordinates
 from .landmarks import other_landmarks
 from .survey import Survey
 from .words import shown
@@ -82,7 +82,7 @@ class Triangle(NamedTuple):
 def triangle(surveys: Sequence[Survey]) -> Triangle:
     """The whole, and the apex at several zooms. With many data sets, only aggregates are drawn."""
     balances = [survey.summary.smet for survey in surveys]
-    fitting = max(fitting_zoom([_coordinates(b)], [b.aggregate]) for b in balances)
+    fitting = max(fitting_zoom([label_points(b)], [b.aggregate]) for b in balances)
     first: float = max(zoom for zoom in _ZOOMS if zoom <= max(fitting, _ZOOMS[1]))
     if fitting > 2 * _ZOOMS[-1]:
         first = fitting
@@ -162,7 +162,7 @@ def _dot(lines: Sequence[str], point: Sequence[float], zoom: float, style: str) 
 
 def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[tuple[str, Dot, float]]:
     """Add a dot for each spot that has labels, and return `n` lone ones that deserve a name."""
-    points, names = _coordinates(survey.summary.smet), survey.context.label_names
+    points, names = label_points(survey.summary.smet), survey.context.label_names
     visible = np.flatnonzero(is_shown(points, view.zoom))
     view.n_labels += len(visible)
     spots: dict[tuple[float, ...], list[int]] = {}
@@ -177,7 +177,7 @@ def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[tuple[st
         if len(labels) == 1:
             lone[labels[0]] = view.dots[-1]
     columns = list(lone)
-    chosen = [columns[at] for at in _standing_out(points[columns], n)]
+    chosen = [columns[at] for at in outlying_points(points[columns], n)]
     return [(names[label], lone[label], 4) for label in chosen]
 
 

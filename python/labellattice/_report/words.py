@@ -8,7 +8,7 @@ from decimal import Decimal
 from markupsafe import Markup, escape
 
 from .._counting import Estimate
-from ..plot._style import shortened
+from .._figures.style import shortened
 
 # Unicode's isolates mark a name inside a sentence, so that the page can set it apart and keep
 # right-to-left text from reordering its neighbours.

@@ -14,11 +14,11 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._context import Context, LabelData
-from .._errors import InputError
-from .._estimators import Features, as_input_error, checked_features, take
-from .._options import RandomState, check_dense_size, resolve_seed, resolve_threads
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData
+from .._support.errors import InputError
+from .._support.estimators import Features, as_input_error, checked_features, take
+from .._support.options import RandomState, check_dense_size, resolve_seed, resolve_threads
+from .._support.progress import ProgressBar
 from ._data import Bits, Floats, Positions, Training, batches, checked_training, n_rows
 from ._linear import Fused, fuse
 from ._model import Model, Task, fit_model, split_for_chain

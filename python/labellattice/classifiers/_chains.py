@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from .. import _core
-from .._context import Context
-from .._estimators import Features, take
-from .._options import RandomState, whole_number
+from .._data.context import Context
+from .._support.estimators import Features, take
+from .._support.options import RandomState, whole_number
 from ._base import Transformation
 from ._data import (
     Bits,

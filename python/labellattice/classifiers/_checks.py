@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from numbers import Real
 
-from .._errors import InputError, TooLargeError
-from .._options import whole_number
+from .._support.errors import InputError, TooLargeError
+from .._support.options import whole_number
 
 MAX_MODELS = 5000
 

@@ -16,10 +16,11 @@ from sklearn.model_selection import check_cv
 from sklearn.pipeline import Pipeline
 from sklearn.utils.parallel import delayed
 
-from .._dataset import Dataset
-from .._errors import InputError, nearest_names, quoted
-from .._estimators import as_input_error, checked_features, seeded
-from .._options import RandomState, resolve_seed, whole_number
+from .._data.dataset import Dataset
+from .._support.errors import InputError
+from .._support.estimators import as_input_error, checked_features, seeded
+from .._support.options import RandomState, resolve_seed, whole_number
+from .._support.wording import nearest_names, quoted
 from ..model_selection import LabelsetKFold
 from ._base import Classifier, Wrapper, run_jobs
 from ._checks import share

@@ -12,8 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import stats
 
-from .._display import Displayed, Page
-from .._errors import counted
+from .._support.display import Displayed, Page
+from .._support.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._context import Context, LabelData, as_context
-from .._errors import InputError
-from .._estimators import Features, as_frame, as_input_error, is_sparse, take
+from .._data.context import Context, LabelData, as_context
+from .._support.errors import InputError
+from .._support.estimators import Features, as_frame, as_input_error, is_sparse, take
 
 Bits: TypeAlias = NDArray[np.int8]
 Floats: TypeAlias = NDArray[np.float64]

@@ -10,10 +10,10 @@ from scipy.special import softmax
 from sklearn.base import clone
 
 from .. import _core
-from .._context import Context
-from .._errors import InputError
-from .._estimators import Features
-from .._options import RandomState, one_of, resolve_threads, whole_number
+from .._data.context import Context
+from .._support.errors import InputError
+from .._support.estimators import Features
+from .._support.options import RandomState, one_of, resolve_threads, whole_number
 from ._base import Classifier, Wrapper
 from ._data import Bits, Floats, Training, sorted_labelsets
 

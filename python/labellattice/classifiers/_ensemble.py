@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.utils.parallel import delayed
 
-from .._context import Context
-from .._errors import InputError
-from .._estimators import Features, seeded
-from .._options import RandomState, one_of, whole_number
+from .._data.context import Context
+from .._support.errors import InputError
+from .._support.estimators import Features, seeded
+from .._support.options import RandomState, one_of, whole_number
 from ._base import Classifier, Wrapper
 from ._chains import Chain, ClassifierChain
 from ._checks import check_model_count, share

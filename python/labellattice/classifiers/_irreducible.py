@@ -9,10 +9,10 @@ from scipy import sparse
 from scipy.special import softmax
 
 from .. import _core
-from .._context import Context
 from .._counting import iter_concepts
-from .._estimators import Features
-from .._options import RandomState, resolve_threads, whole_number
+from .._data.context import Context
+from .._support.estimators import Features
+from .._support.options import RandomState, resolve_threads, whole_number
 from ._base import Transformation
 from ._checks import MAX_MODELS, check_model_count
 from ._data import Bits, Floats, Training, batches, columns, n_rows, sorted_labelsets

@@ -12,7 +12,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.svm import LinearSVC
 from sklearn.utils import check_array
 
-from .._estimators import Features, as_input_error
+from .._support.estimators import Features, as_input_error
 from ._data import Floats, Positions, dense
 from ._model import Model
 

@@ -17,8 +17,8 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from .._errors import InputError, warn
-from .._estimators import Features, as_frame, seeded
+from .._support.errors import InputError, warn
+from .._support.estimators import Features, as_frame, seeded
 from ._data import Floats, all_numbers, appended
 
 # A probability of exactly 0 or 1 must not rule out every candidate. Near 1, floats resolve

@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from .._context import Context, LabelData, as_context
-from .._display import Displayed, Page
-from .._errors import InputError, quoted
-from .._options import RandomState, one_of, resolve_seed
+from .._data.context import Context, LabelData, as_context
+from .._support.display import Displayed, Page
+from .._support.errors import InputError
+from .._support.options import RandomState, one_of, resolve_seed
+from .._support.wording import quoted
 from ._checks import share
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .._context import Context
-from .._errors import InputError
-from .._estimators import Features
-from .._options import RandomState, whole_number
+from .._data.context import Context
+from .._support.errors import InputError
+from .._support.estimators import Features
+from .._support.options import RandomState, whole_number
 from ._base import Transformation
 from ._checks import MAX_MODELS, check_model_count, share
 from ._data import Bits, Floats, Positions, Training, distinct_rows, n_rows, sorted_labelsets

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._context import LabelData, as_context
-from .._errors import InputError
+from .._data.context import LabelData, as_context
+from .._support.errors import InputError
 
 METRICS = ("subset_accuracy", "jaccard", "label_accuracy", "f1")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._context import Context
-from .._estimators import Features
-from .._options import RandomState
+from .._data.context import Context
+from .._support.estimators import Features
+from .._support.options import RandomState
 from ._data import Bits, Floats, n_rows
 from ._plan import Order, plan_chain
 from ._powersets import LEAST_PROBABILITY, Powersets

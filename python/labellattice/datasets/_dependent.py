@@ -7,10 +7,10 @@ from numbers import Real
 
 import numpy as np
 
-from .._convert.cells import check_shape
-from .._dataset import Dataset
-from .._errors import InputError
-from .._options import RandomState, check_dense_size, resolve_seed, whole_number
+from .._data.convert.cells import check_shape
+from .._data.dataset import Dataset
+from .._support.errors import InputError
+from .._support.options import RandomState, check_dense_size, resolve_seed, whole_number
 
 _OWN_WEIGHT = 0.5
 _NOISE_WEIGHT = 0.4

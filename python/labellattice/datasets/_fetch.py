@@ -8,11 +8,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .._atomic import PathLike
-from .._dataset import Dataset
-from .._errors import InputError, nearest_names
+from .._data.dataset import Dataset
 from .._io import read
-from .._progress import ProgressBar
+from .._support.atomic import PathLike
+from .._support.errors import InputError
+from .._support.progress import ProgressBar
+from .._support.wording import nearest_names
 from ._catalogue import CATALOGUE, Entry
 
 CACHE_VARIABLE = "LABELLATTICE_CACHE"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._context import Context
-from .._convert.cells import cells_of, check_shape
-from .._errors import TooLargeError
-from .._options import whole_number
+from .._data.context import Context
+from .._data.convert.cells import cells_of, check_shape
+from .._support.errors import TooLargeError
+from .._support.options import whole_number
 
 _MAX_DENSE_ORDER = 20_000
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from numbers import Real
 
 from .. import _core
-from .._context import Context
-from .._convert.cells import check_shape
-from .._errors import InputError, TooLargeError
-from .._options import RandomState, resolve_seed, whole_number
+from .._data.context import Context
+from .._data.convert.cells import check_shape
+from .._support.errors import InputError, TooLargeError
+from .._support.options import RandomState, resolve_seed, whole_number
 
 _MAX_ONES = 1_000_000_000
 

@@ -14,12 +14,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, gen_batches
 
 from .. import _core
-from .._context import Context, LabelData
-from .._entropy import measurable
-from .._errors import InputError, TooLargeError, warn
-from .._estimators import checked_features
-from .._options import RandomState, resolve_seed, resolve_threads, whole_number
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData
+from .._measures.entropy import measurable
+from .._support.errors import InputError, TooLargeError, warn
+from .._support.estimators import checked_features
+from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
+from .._support.progress import ProgressBar
 from ._labels import square_shape
 
 _FEW_ROWS = 200

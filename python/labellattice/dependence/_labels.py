@@ -11,11 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import Context, LabelData
-from .._entropy import measurable
-from .._errors import InputError, TooLargeError
-from .._options import check_dense_size, whole_number
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData
+from .._measures.entropy import measurable
+from .._support.errors import InputError, TooLargeError
+from .._support.options import check_dense_size, whole_number
+from .._support.progress import ProgressBar
 
 Label: TypeAlias = str | int
 

@@ -17,12 +17,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from .. import _core
-from .._context import Context, LabelData
-from .._entropy import measurable
-from .._errors import InputError, TooLargeError
-from .._estimators import seeded, take
-from .._options import RandomState, resolve_seed, whole_number
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData
+from .._measures.entropy import measurable
+from .._support.errors import InputError, TooLargeError
+from .._support.estimators import seeded, take
+from .._support.options import RandomState, resolve_seed, whole_number
+from .._support.progress import ProgressBar
 from ._features import explained, features_for
 from ._labels import Label, label_position
 

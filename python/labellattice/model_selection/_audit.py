@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from .._context import Context, LabelData
-from .._display import Displayed, FrozenTable, Page
-from .._entropy import Coordinates, measurable, smet
-from .._errors import quoted
-from .._measures import labelset_histogram
+from .._data.context import Context, LabelData
+from .._measures.entropy import Coordinates, measurable, smet
+from .._measures.summary import labelset_histogram
+from .._support.display import Displayed, FrozenTable, Page
+from .._support.wording import quoted
 from ._parts import Parts, read_parts
 from ._rows import Groups, number_groups
 from ._tally import LabelsetTally, LabelTally, Tally

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from sklearn.model_selection import BaseCrossValidator
 
-from .._context import LabelData, as_context
-from .._errors import InputError
-from .._options import RandomState, flag, whole_number
+from .._data.context import LabelData, as_context
+from .._support.errors import InputError
+from .._support.options import RandomState, flag, whole_number
 from ._rows import Rows, check_length
 from ._sizes import fold_sizes
 from ._split import deal, other_rows

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._context import Context
-from .._dataset import Dataset
-from .._errors import InputError, counted, nearest_names
+from .._data.context import Context
+from .._data.dataset import Dataset
+from .._support.errors import InputError
+from .._support.wording import counted, nearest_names
 from ._rows import Rows, number_groups
 from ._split import rows_by_part
 

@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from .. import _core
-from .._context import Context
-from .._display import Displayed, FrozenTable, Page
-from .._entropy import Coordinates, EntropyBalance, smet
-from .._errors import InputError, counted, quoted, warn
-from .._options import RandomState, one_of, resolve_seed, whole_number
+from .._data.context import Context
+from .._measures.entropy import Coordinates, EntropyBalance, smet
+from .._support.display import Displayed, FrozenTable, Page
+from .._support.errors import InputError, warn
+from .._support.options import RandomState, one_of, resolve_seed, whole_number
+from .._support.wording import counted, quoted
 from ._rows import Rows, with_labels_of
 
 if TYPE_CHECKING:

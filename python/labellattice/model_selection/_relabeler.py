@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from .._context import LabelData
-from .._entropy import measurable
-from .._options import RandomState
+from .._data.context import LabelData
+from .._measures.entropy import measurable
+from .._support.options import RandomState
 from ._relabel import RelabelReport, Weights, relabel, warn_of_lost_labels
 from ._rows import check_length, with_labels_of
 

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._context import Context, _context_in
-from .._dataset import Dataset
-from .._errors import InputError, counted
+from .._data.context import Context, _context_in
+from .._data.dataset import Dataset
+from .._support.errors import InputError
+from .._support.wording import counted
 
 Rows: TypeAlias = NDArray[np.int64]
 

@@ -8,8 +8,9 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import NamedTuple
 
-from .._errors import InputError, counted
-from .._options import exact_share
+from .._support.errors import InputError
+from .._support.options import exact_share
+from .._support.wording import counted
 
 # Shares such as 1/3 or 1 - 0.8 arrive with a float's error.
 _MAX_DENOMINATOR = 10**9

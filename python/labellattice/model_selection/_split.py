@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._context import Context, LabelData, as_context
-from .._errors import InputError
-from .._options import RandomState, flag, resolve_seed
+from .._data.context import Context, LabelData, as_context
+from .._support.errors import InputError
+from .._support.options import RandomState, flag, resolve_seed
 from ._rows import Rows, check_length, number_groups, take
 from ._sizes import Sizes, part_sizes, train_test_sizes
 

@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 
 from .. import _core
-from .._context import Context, LabelData
-from .._display import Displayed, FrozenTable, Page
-from .._entropy import Coordinates, measurable, smet
-from .._errors import InputError, counted, warn
-from .._options import RandomState, resolve_seed, resolve_threads, whole_number
-from .._progress import ProgressBar
+from .._data.context import Context, LabelData
+from .._measures.entropy import Coordinates, measurable, smet
+from .._support.display import Displayed, FrozenTable, Page
+from .._support.errors import InputError, warn
+from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
+from .._support.progress import ProgressBar
+from .._support.wording import counted
 from ._relabel import RelabelReport, Weights, check_threshold, max_frequency, relabel
 from ._rows import Rows, with_labels_of
 from ._sizes import fold_sizes

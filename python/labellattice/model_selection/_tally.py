@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from .. import _core
-from .._context import Context
-from .._options import check_dense_size, resolve_threads
+from .._data.context import Context
+from .._support.options import check_dense_size, resolve_threads
 from ._parts import Parts
 from ._rows import Groups, Rows
 

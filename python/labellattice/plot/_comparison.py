@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ._style import BLUE, GREY, INK, literal, new_axes, shortened
+from .._figures.style import BLUE, GREY, INK, literal, new_axes, shortened
 
 if TYPE_CHECKING:
     from ..classifiers import Comparison

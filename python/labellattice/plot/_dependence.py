@@ -9,14 +9,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
-from .._context import Context, LabelData, Names
-from .._entropy import measurable
-from .._errors import InputError
+from .._data.context import Context, LabelData, Names
+from .._figures.clustering import cluster_labels
+from .._figures.style import (
+    GREY,
+    INK,
+    PALE,
+    checked_count,
+    inches_for,
+    literal,
+    new_axes,
+    shortened,
+)
+from .._measures.entropy import measurable
+from .._support.errors import InputError
 from ..dependence._labels import correlation, mutual_information, strongest_pairs
-from ._style import GREY, INK, PALE, checked_count, inches_for, literal, new_axes, shortened
 
 _MEASURES = {
     "correlation": (correlation, "correlation"),
@@ -56,7 +64,7 @@ def dependence(
     else:
         names, matrix, caption = _given(context, measure, max_labels)
     n = len(names)
-    order, branches = _clustered(matrix)
+    order, branches = cluster_labels(matrix)
     cells = np.ma.masked_array(matrix[np.ix_(order, order)], np.eye(n, dtype=bool))
     ticks = [shortened(names[label]) for label in order] if n <= _MAX_NAMED else []
     if ax is None:
@@ -117,16 +125,3 @@ def _given(context: Context, values: ArrayLike, n: int) -> tuple[Names, NDArray[
     np.fill_diagonal(strengths, 0)
     kept = np.sort(np.argsort(-strengths.max(axis=1), kind="stable")[:n])
     return context._named(kept), matrix[np.ix_(kept, kept)].astype(np.float64), "dependence"
-
-
-def _clustered(matrix: NDArray[np.float64]) -> tuple[list[int], NDArray[np.float64]]:
-    """The order of the labels, and the tree's branches as 4 points of column and height ≤ 1."""
-    if len(matrix) == 1:
-        return [0], np.empty((0, 4, 2))
-    strengths = np.abs(squareform(matrix, checks=False))
-    distances = 1 - 0.9 * strengths / (strengths.max() or 1)
-    links = hierarchy.linkage(distances, "average", optimal_ordering=True)
-    tree = hierarchy.dendrogram(links, no_plot=True)
-    # SciPy puts the leaves at 5, 15, 25, ...
-    branches = np.stack([np.array(tree["icoord"]) / 10 - 0.5, tree["dcoord"]], axis=-1)
-    return hierarchy.leaves_list(links).tolist(), branches

@@ -11,8 +11,8 @@ from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.patches import Circle, Patch, Wedge
 from matplotlib.text import Text
 
-from .._context import LabelData
-from ._hasse_layout import (
+from .._data.context import LabelData
+from .._figures.hasse_layout import (
     LABEL_SIZE,
     LINE_HEIGHT,
     ROW_SIZE,
@@ -21,7 +21,7 @@ from ._hasse_layout import (
     legible_diagram,
     text_width,
 )
-from ._style import BLUE, GREY, INK, literal, new_axes
+from .._figures.style import BLUE, GREY, INK, literal, new_axes
 
 _POINTS_PER_INCH = 72
 _MARGIN = 10.0

@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .. import _core
-from .._context import LabelData
-from .._entropy import measurable
-from ._style import (
+from .._data.context import LabelData
+from .._figures.style import (
     BLUE,
     GREY,
     INK,
@@ -25,6 +24,7 @@ from ._style import (
     root_figure,
     shortened,
 )
+from .._measures.entropy import measurable
 
 # One unit of the axes is a cell of the dot matrix, and the bars are drawn to scale beside it.
 _CELL_INCHES = 0.23

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
-from .._errors import in_bits
-from ._style import BLUE, GREY, INK, VERMILION, checked_count, literal, new_axes, shortened
+from .._figures.style import BLUE, GREY, INK, VERMILION, checked_count, literal, new_axes, shortened
+from .._support.wording import in_bits
 
 if TYPE_CHECKING:
     from ..classifiers import ChainPlan

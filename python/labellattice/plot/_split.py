@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._errors import InputError
+from .._figures.style import COLOURS, INK, PALE, checked_count, literal, new_axes, shortened
+from .._support.errors import InputError
 from ..model_selection._audit import SplitAudit
-from ._style import COLOURS, INK, PALE, checked_count, literal, new_axes, shortened
 
 
 def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) -> Axes:

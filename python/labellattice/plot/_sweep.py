@@ -14,14 +14,14 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from .._entropy import Coordinates, EntropyBalance
-from .._errors import InputError
-from .._options import one_of
+from .._figures.names import name_points
+from .._figures.style import BLUE, GREY, INK, PALE, VERMILION, new_axes, new_figure
+from .._figures.ternary import CROSSHAIR, place, triangle_axes
+from .._figures.triangle_points import fitting_zoom
+from .._measures.entropy import Coordinates, EntropyBalance
+from .._support.errors import InputError
+from .._support.options import one_of
 from ..model_selection._sweep import ThresholdSweep, View
-from ._names import name_points
-from ._style import BLUE, GREY, INK, PALE, VERMILION, new_axes, new_figure
-from ._ternary import CROSSHAIR, place, triangle_axes
-from ._triangle import fitting_zoom
 
 # More paths than this would hide one another, so only the labels that move most get one.
 _MAX_PATHS = 8

@@ -12,14 +12,15 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from .._context import Context
-from .._dataset import Dataset
-from .._entropy import Coordinates, EntropyBalance, smet
-from .._errors import InputError
-from .._options import whole_number
-from ._names import name_points
-from ._style import COLOURS, GREY, INK, literal, new_figure, shortened
-from ._ternary import CROSSHAIR, HEIGHT, WIDTH, is_shown, outline, place, triangle_axes
+from .._data.context import Context
+from .._data.dataset import Dataset
+from .._figures.names import name_points
+from .._figures.style import COLOURS, GREY, INK, literal, new_figure, shortened
+from .._figures.ternary import CROSSHAIR, HEIGHT, WIDTH, is_shown, outline, place, triangle_axes
+from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
+from .._measures.entropy import Coordinates, EntropyBalance, smet
+from .._support.errors import InputError
+from .._support.options import whole_number
 
 Balance: TypeAlias = EntropyBalance | Dataset | Context
 Balances: TypeAlias = Balance | Iterable[Balance] | Mapping[str, Balance | Coordinates]
@@ -62,7 +63,7 @@ def triangle(
     if len(data_sets) > len(COLOURS):
         data_sets, landmarks = [], [(name, b.aggregate) for name, b in data_sets] + landmarks
     max_names = whole_number(max_names, "max_names")
-    dots = [_coordinates(balance) for _, balance in data_sets]
+    dots = [label_points(balance) for _, balance in data_sets]
     aggregates = [balance.aggregate for _, balance in data_sets] + [at for _, at in landmarks]
     zoom = fitting_zoom(dots, aggregates) if zoom is True else _checked(zoom)
     ax = triangle_axes(ax, zoom)
@@ -89,7 +90,7 @@ def triangle(
     named += [(name, at, 5.0) for name, at in marks]
     if len(data_sets) == 1:
         labels, visible = data_sets[0][1].by_label["label"].filter(shown), every_dot[shown]
-        named += [(labels[at], visible[at], 3.0) for at in _standing_out(visible, max_names)]
+        named += [(labels[at], visible[at], 3.0) for at in outlying_points(visible, max_names)]
     if named:
         names, points, radii = zip(*named, strict=True)
         name_points(ax, place(points), names, avoid=place(every_dot[shown]), radii=radii)
@@ -98,36 +99,13 @@ def triangle(
 
 def triangle_with_apex(balances: Mapping[str, EntropyBalance]) -> Axes:
     """The whole triangle, and beside it the apex of the data sets that crowd there, if any."""
-    zooms = [fitting_zoom([_coordinates(b)], [b.aggregate]) for b in balances.values()]
+    zooms = [fitting_zoom([label_points(b)], [b.aggregate]) for b in balances.values()]
     zoom = min((zoom for zoom in zooms if zoom >= 2), default=None)
     if zoom is None:
         return triangle(balances)
     whole, apex = new_figure(2 * WIDTH, HEIGHT).subplots(1, 2)
     triangle(balances, ax=whole).add_patch(outline(zoom, edgecolor=GREY, linestyle="--", lw=0.8))
     return triangle(balances, ax=apex, zoom=zoom)
-
-
-def fitting_zoom(dots: Iterable[NDArray[np.float64]], aggregates: Iterable[Coordinates]) -> float:
-    """The largest round zoom that shows the aggregates and nine tenths of each set of dots."""
-    lowest = [np.quantile(points[:, 0], 0.1) for points in dots] + [at[0] for at in aggregates]
-    height = 1.05 * (1 - min(lowest))
-    zooms = [step * 10**power for power in range(5) for step in (1, 1.25, 2, 2.5, 4, 5)]
-    return max((zoom for zoom in zooms if 0 < height * zoom <= 1), default=1)
-
-
-def _coordinates(balance: EntropyBalance) -> NDArray[np.float64]:
-    return balance.by_label.drop("label").to_numpy()
-
-
-def _standing_out(points: NDArray[np.float64], n: int) -> list[int]:
-    """Up to `n` of the points, each the farthest from the apex and from those before it."""
-    xy, chosen = place(points), []
-    distances = np.linalg.norm(xy, axis=1)
-    for _ in range(min(n, len(xy))):
-        chosen.append(int(distances.argmax()))
-        distances = np.minimum(distances, np.linalg.norm(xy - xy[chosen[-1]], axis=1))
-        distances[chosen[-1]] = -1
-    return chosen
 
 
 def _checked(zoom: object) -> float:

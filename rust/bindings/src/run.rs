@@ -11,8 +11,8 @@ use labellattice_core::{Control, Error, Result};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
-pyo3::import_exception!(labellattice._errors, InputError);
-pyo3::import_exception!(labellattice._errors, TooLargeError);
+pyo3::import_exception!(labellattice._support.errors, InputError);
+pyo3::import_exception!(labellattice._support.errors, TooLargeError);
 
 /// How often the calling thread looks for Ctrl-C and reports progress.
 pub const POLL: Duration = Duration::from_millis(25);

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..._errors import TooLargeError, warn
+from ..._support.errors import TooLargeError, warn
 from ..inputs import Inputs, reads
 from ..options import Json, Plot, Progress, Seed
 from ..output import print_json
@@ -53,13 +53,13 @@ def compare(
 ) -> None:
     """Cross-validate classifiers on one or more data sets, rank them and test the differences."""
     from ... import classifiers
-    from ...classifiers._presets import presets
+    from ..presets import presets
 
     estimators = presets(methods, base, limited=not no_model_limit)
     if plot is not None:
-        from ...plot import _style
+        from ..._figures import style
 
-        _style.check_figure_path(plot)
+        style.check_figure_path(plot)
     with _for_the_command_line():
         result = classifiers.compare(
             estimators,
@@ -80,7 +80,7 @@ def compare(
     else:
         print(result)
     if plot is not None:
-        _style.save(result.plot(), plot)
+        style.save(result.plot(), plot)
 
 
 @contextlib.contextmanager

@@ -33,24 +33,22 @@ def concepts(
 ) -> None:
     """List the intent and support of every concept, in any order and in bounded memory."""
     from ..._counting import iter_concepts
+    from ..._io.concept_export import SEPARATORS, as_text, form_of, save, separator_for
     from ..._io.write_back import check_outputs
-    from ..._lattice import export
 
     support = parse_min_support(min_support)
-    form = export.form_of(output, json)
+    form = form_of(output, json)
     data = inputs.stacked()
     names = data.label_names
     if output is not None:
         check_outputs(data, [output])
     elif progress is None and sys.stdout.isatty():
         progress = False
-    if form == "csv" and (separator := export.separator_for(names)) != export.SEPARATORS[0]:
-        tell(
-            f'A label has "{export.SEPARATORS[0]}" in its name, so "{separator}" joins the labels.'
-        )
+    if form == "csv" and (separator := separator_for(names)) != SEPARATORS[0]:
+        tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')
     batches = iter_concepts(data, min_support=support, n_jobs=jobs, progress=progress)
     with contextlib.closing(batches):
         if output is None:
-            sys.stdout.writelines(export.as_text(batches, names, form))
+            sys.stdout.writelines(as_text(batches, names, form))
         else:
-            export.save(batches, names, form, output)
+            save(batches, names, form, output)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..inputs import Inputs, reads
 from ..options import Json
 from ..output import print_json, tell
@@ -33,8 +33,8 @@ def convert(
 ) -> None:
     """Write data in another format: convert IN OUT, or convert IN... --output OUT."""
     from ..._io import write
-    from ..._io.formats import named_format
-    from ..._io.mulan import sidecar_of
+    from ..._io.formats.mulan import sidecar_of
+    from ..._io.formats.names import named_format
     from ..._io.write_back import check_outputs
 
     if output is None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..inputs import Inputs, reads
 from ..options import Jobs, Json, MinSupport, Progress, Seed, parse_min_support
 from ..output import print_json, tell
@@ -42,7 +42,7 @@ def count(
 ) -> None:
     """Count the concepts. Several files are stacked into one data set."""
     from ..._counting import count_concepts, estimate_concepts
-    from ..._options import resolve_min_support
+    from ..._support.options import resolve_min_support
 
     if estimate and (checkpoint is not None or scheduler is not None):
         raise InputError(

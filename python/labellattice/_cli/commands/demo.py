@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..options import Jobs, Json
 from ..output import print_json, tell
 from .report import unused_path
 
 if TYPE_CHECKING:
-    from ..._context import Context
+    from ..._data.context import Context
 
 # How a reader of the report gets `demo_data` from public names.
 _SOURCE = """ll.Context(
@@ -29,8 +29,8 @@ def demo(jobs: Jobs = None, json: Json = False) -> None:
     """
     from ... import _core
     from ..._counting import count_concepts
-    from ..._counting.demo import demo_data
-    from ..._options import resolve_threads
+    from ..._support.options import resolve_threads
+    from ..demo_data import demo_data
 
     data, threads, path = demo_data(), resolve_threads(jobs), _core.enumerate.cpu_path()
     start = time.perf_counter()

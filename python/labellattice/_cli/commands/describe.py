@@ -14,19 +14,19 @@ def describe(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
 
     --plot draws the most frequent labelsets. --json lists every label.
     """
-    from ... import _measures
+    from ..._measures import summary as measures
 
     if plot:
+        from ..._figures.style import check_figure_path, save
         from ...plot._labelsets import labelset_panels
-        from ...plot._style import check_figure_path, save
 
         check_figure_path(plot)
     data_sets = by_name(inputs)
-    summaries = {name: _measures.describe(data) for name, data in data_sets.items()}
+    summaries = {name: measures.describe(data) for name, data in data_sets.items()}
     if plot:
         save(labelset_panels(data_sets), plot)
     if json:
-        fields = (*_measures.CAPTIONS, "notes", "by_label")
+        fields = (*measures.CAPTIONS, "notes", "by_label")
         records = [
             {"name": name, **{field: getattr(summary, field) for field in fields}}
             for name, summary in summaries.items()

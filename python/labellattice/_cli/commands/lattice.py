@@ -44,11 +44,11 @@ def lattice(
 
     Of a lattice too large to read, --plot draws the largest legible iceberg.
     """
-    from ..._atomic import replacing
-    from ..._display import Page
-    from ..._errors import InputError
     from ..._lattice.lattice import Lattice, fitting_support, too_many_concepts
-    from ..._options import resolve_min_support, whole_number
+    from ..._support.atomic import replacing
+    from ..._support.display import Page
+    from ..._support.errors import InputError
+    from ..._support.options import resolve_min_support, whole_number
 
     whole_number(max_concepts, "--max-concepts", least=1)
     if plot is None and plot_concepts is not None:
@@ -64,14 +64,13 @@ def lattice(
     if dot is not None and built is None:
         raise too_many_concepts(max_concepts, fitting)
     if plot is not None:
-        from ...plot import _hasse, _hasse_layout, _style
+        from ..._figures import hasse_layout, style
+        from ...plot import _hasse
 
         if plot_concepts is not None:
-            _style.checked_count(plot_concepts, "--plot-concepts", _hasse_layout.MOST_DRAWN)
-        diagram = _hasse_layout.legible_diagram(
-            built or context, plot_concepts, min_support=support
-        )
-        _style.save(_hasse.draw(diagram), plot)
+            style.checked_count(plot_concepts, "--plot-concepts", hasse_layout.MOST_DRAWN)
+        diagram = hasse_layout.legible_diagram(built or context, plot_concepts, min_support=support)
+        style.save(_hasse.draw(diagram), plot)
     if dot is not None and built is not None:
         with replacing(dot) as temporary:
             temporary.write_text(built.to_dot(), encoding="utf-8")

@@ -31,8 +31,8 @@ def relabel(
     json: Json = False,
 ) -> None:
     """Give the rows of rare labelsets the nearest frequent one, in a new file."""
-    from ..._entropy import measurable
     from ..._io.write_back import write_like
+    from ..._measures.entropy import measurable
     from ...model_selection import _relabel
     from ...model_selection._rows import with_labels_of
 
@@ -41,7 +41,7 @@ def relabel(
     donors, report = _relabel.relabel(context, threshold, weights, seed)
     (path,) = destinations(data, output, ["relabelled"], plot, force)
     if plot:
-        from ...plot._style import save
+        from ..._figures.style import save
 
         save(report.plot(), plot)
     write_like(data, path, labels=with_labels_of(context, donors))

@@ -20,14 +20,14 @@ def smet(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     --plot draws the triangle, and beside it the bottom apex if the labels crowd there. --json lists
     every label.
     """
-    from ... import _entropy
+    from ..._measures import entropy
 
     if plot:
-        from ...plot._style import check_figure_path, save
+        from ..._figures.style import check_figure_path, save
         from ...plot._triangle import triangle_with_apex
 
         check_figure_path(plot)
-    balances = {name: _entropy.smet(data) for name, data in by_name(inputs).items()}
+    balances = {name: entropy.smet(data) for name, data in by_name(inputs).items()}
     if plot:
         save(triangle_with_apex(balances), plot)
     if json:

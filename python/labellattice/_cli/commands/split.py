@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from ..._errors import InputError, counted, warn
-from ..._options import whole_number
+from ..._support.errors import InputError, warn
+from ..._support.options import whole_number
+from ..._support.wording import counted
 from ..destinations import Force, Output, destinations
 from ..inputs import Inputs, reads
 from ..options import Json, Plot, Seed
@@ -56,8 +57,8 @@ def split(
     """Split the rows into balanced parts or folds, write them, and print their audit."""
     import numpy as np
 
-    from ..._entropy import measurable
     from ..._io import write_back
+    from ..._measures.entropy import measurable
     from ...model_selection import audit_split
     from ...model_selection._sizes import fold_sizes, part_sizes
     from ...model_selection._split import deal
@@ -84,7 +85,7 @@ def split(
     endings = part_names if column is None else ["folds" if folds else "parts"]
     paths = destinations(data, output, endings, plot, force)
     if plot:
-        from ...plot._style import save
+        from ..._figures.style import save
 
         save(audit.plot(), plot)
     if column is None:

@@ -9,17 +9,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ..._context import Context
-from ..attributes import Attribute
+from ..._data.context import Context
+from ..._data.features.attributes import Attribute
 from ..options import is_id_name
 from .indicators import Indicators
 from .numbers import feature_values, narrowed
-from .table import Cells, Style, Table, frame_of_cells, is_text
+from .table import Cells, Style, Table, is_text
 from .tags import Tags, one_a_line
 from .text import as_text, spelt_like
 
 if TYPE_CHECKING:
-    from ..instances import Instances
+    from ..._data.features.instances import Instances
 
 Rows = NDArray[np.int64]
 
@@ -101,13 +101,10 @@ class TableColumns:
             return column.to_numpy()
         return as_text(column).str.strip_chars().replace("", None).to_numpy()
 
-    def frame(self) -> pl.DataFrame:
-        return frame_of_cells(self.others)
-
     def instances(self, *, with_text: bool = True) -> Instances:
         from scipy.sparse import csr_array
 
-        from ..instances import Instances
+        from ..._data.features.instances import Instances
 
         attributes, numbers, features = [], [], set(self.features)
         for name, column in self.others.items():

@@ -14,7 +14,7 @@ from itertools import islice
 
 import polars as pl
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..options import DELIMITER, Options
 from ..source import Source
 from ..spreadsheet_text import unguarded, unguarded_name

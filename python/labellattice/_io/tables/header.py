@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..options import HEADER, Options, is_id_name
 from .table import Part, Style, Table, trimmed
 

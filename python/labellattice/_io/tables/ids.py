@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..options import ID_COLUMN, Options, find_column, is_id_name
 from .indicators import marks_of
 from .table import Table, is_text, trimmed

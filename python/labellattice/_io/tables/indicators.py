@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..._context import Context
-from ..._convert.cells import cells_of
+from ..._data.context import Context
+from ..._data.convert.cells import cells_of
 from ..options import LABEL_COLUMNS
 from .table import Cells, Table, first_true, is_text
 

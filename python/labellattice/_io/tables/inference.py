@@ -6,10 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import polars as pl
 
-from ..._errors import InputError, quoted, warn
+from ..._support.errors import InputError, warn
+from ..._support.wording import quoted
+from ..formats.mulan import read_label_file
 from ..options import (
     ID_COLUMN,
     LABEL_COLUMNS,
@@ -46,7 +49,10 @@ def plan_for(table: Table, options: Options) -> Plan:
     """Follow the options, and infer what they leave open."""
     names = list(table.cells)
     given = options.label_columns
-    chosen = [] if given is None else chosen_columns(given, names)
+    if isinstance(given, Path):
+        chosen = read_label_file(given).among(names)
+    else:
+        chosen = [] if given is None else chosen_columns(given, names)
     _check_last_row(table, refuse=given is None)
     plan = Plan(id_column_of(table, options, chosen))
     if plan.id_column in chosen:

@@ -6,7 +6,7 @@ import re
 
 import polars as pl
 
-from ..._errors import warn
+from ..._support.errors import warn
 from .indicators import marks_of
 from .table import Table, first_true, is_text, trimmed
 

@@ -11,10 +11,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from ..._context import Context, Names
-from ..._convert.cells import cells_of
-from ..._dataset import Dataset, Origin
-from ..._errors import InputError, quoted, warn
+from ..._data.context import Context, Names
+from ..._data.convert.cells import cells_of
+from ..._data.dataset import Dataset, Origin
+from ..._support.errors import InputError, warn
+from ..._support.wording import quoted
 from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, Options
 from ..source import Source
 from .columns import Rows, TableColumns, TableLayout, first_lines, varies

@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..options import Options
 from ..source import Source
 from .table import Part, Style, Table, cells_of_frame, check_size

@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 import polars as pl
 
-from ..._errors import InputError, TooLargeError, quoted, warn
+from ..._support.errors import InputError, TooLargeError, warn
+from ..._support.wording import quoted
 from ..source import named_error
 
 MAX_COLUMNS = 100_000

@@ -14,9 +14,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ..._context import Context
-from ..._convert.cells import cells_of
-from ..._errors import warn
+from ..._data.context import Context
+from ..._data.convert.cells import cells_of
+from ..._support.errors import warn
 from ..options import LABEL_COLUMNS, TAG_SEPARATOR
 from .splitting import ANGLES, LIST_TEXT, broken_list, decoded, is_list, split
 from .table import Cells, Table, first_true, is_text

@@ -7,7 +7,7 @@ import re
 
 import polars as pl
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ..spreadsheet_text import guarded, guarded_name
 from .table import Cells, Style, frame_of_cells
 

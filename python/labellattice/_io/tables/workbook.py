@@ -15,7 +15,8 @@ from typing import Any
 
 import polars as pl
 
-from ..._errors import InputError, TooLargeError, nearest_names
+from ..._support.errors import InputError, TooLargeError
+from ..._support.wording import nearest_names
 from ..options import SHEET, Options
 from ..source import Source, check_expansion
 from .header import HEAD_ROWS, find_header, preamble_note, table_below

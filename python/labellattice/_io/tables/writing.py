@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import io
 import re
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ..._context import Context
-from ..._dataset import Dataset
-from ..._errors import InputError
-from ..attributes import free_name
-from .columns import TableLayout
+from ..._data.context import Context
+from ..._data.dataset import Dataset
+from ..._data.features.attributes import free_name
+from ..._data.features.columns import Columns
+from ..._support.errors import InputError
+from .columns import TableColumns, TableLayout
 from .indicators import Indicators
-from .table import MAX_CELLS, Cells, Style, cells_of_frame, check_size, frame_of_cells
+from .numbers import narrowed
+from .table import MAX_CELLS, Cells, Style, check_size, frame_of_cells
 from .tags import Tags, listed_tags, one_a_line
 from .text import delimited_content, flat, json_content
 from .workbook import workbook_content
@@ -53,7 +57,7 @@ def usual_form(data: Dataset, kind: str) -> str:
 def cells_of_data(data: Dataset, kind: str, form: str) -> tuple[Cells, list[str], str | None]:
     """The cells, the names of the label columns, and the name of the column of row names."""
     labels, columns, layout = data.context, data._columns, data._origin.layout
-    others = cells_of_frame(columns.frame()) if columns else {}
+    others = _other_cells(columns) if columns else {}
     id_column = columns.id_column if columns else None
     if form == "indicators":
         if labels.n_labels == 0:
@@ -82,6 +86,26 @@ def cells_of_data(data: Dataset, kind: str, form: str) -> tuple[Cells, list[str]
         lines = np.repeat(np.arange(labels.n_rows), np.maximum(lengths, 1))
         cells = {name: column.gather(lines) for name, column in cells.items()}
     return cells | label_cells, list(label_cells), id_column
+
+
+def _other_cells(columns: Columns) -> Cells:
+    """The columns that are not labels, with the features as they are in `X`."""
+    if isinstance(columns, TableColumns):
+        return dict(columns.others)
+    from ..._data.features.matrix import feature_matrix, feature_names
+
+    instances = columns.instances()
+    names = feature_names(instances)
+    check_size(instances.values.shape[0], len(names))
+    cells = {
+        name: pl.Series(instances.column(name).tolist(), nan_to_null=True, strict=False)
+        for name in [instances.id_column, *instances.text_columns()]
+        if name is not None
+    }
+    X: Any = feature_matrix(replace(instances, is_sparse=False))
+    for name, data in zip(names, () if X is None else X.T, strict=True):
+        cells[free_name(name, cells)] = narrowed(pl.Series(data, nan_to_null=True))
+    return cells
 
 
 def _needs_ids(labels: Context, form: str, kind: str, alone: bool) -> bool:

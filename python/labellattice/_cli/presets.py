@@ -1,0 +1,68 @@
+"""The methods and bases that the command line knows by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.svm import LinearSVC
+
+from .._support.estimators import Features
+from .._support.options import one_of
+from ..classifiers._base import Classifier
+from ..classifiers._chains import BinaryRelevance, ClassifierChain, MarkovChain
+from ..classifiers._decoder import LabelsetDecoder
+from ..classifiers._ensemble import Ensemble
+from ..classifiers._irreducible import IrreduciblePowerset
+from ..classifiers._powersets import FourClassPairwise, LabelPowerset, RandomKLabelsets
+from ..classifiers._viterbi import ViterbiChain
+
+_BASES = {
+    "logistic": LogisticRegression(max_iter=1000),
+    "svm": LinearSVC(),
+    "trees": ExtraTreesClassifier(),
+}
+_METHODS: dict[str, Callable[[Any], Classifier]] = {
+    "br": BinaryRelevance,
+    "cc": ClassifierChain,
+    "markov": MarkovChain,
+    "viterbi": ViterbiChain,
+    "pairwise": FourClassPairwise,
+    "powerset": LabelPowerset,
+    "irreducible": IrreduciblePowerset,
+    "rakel": RandomKLabelsets,
+    "ecc": lambda base: Ensemble(ClassifierChain(base)),
+    "decoder": lambda base: LabelsetDecoder(ClassifierChain(base)),
+}
+
+
+class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Standardises dense features. Sparse ones are only scaled, which keeps them sparse."""
+
+    def fit(self, X: Features, y: object = None) -> _Scaler:
+        self.scaler_ = (MaxAbsScaler() if sparse.issparse(X) else StandardScaler()).fit(X)
+        return self
+
+    def transform(self, X: Features) -> Features:
+        return self.scaler_.transform(X)
+
+
+def presets(names: str | None, base: str, *, limited: bool) -> dict[str, Pipeline]:
+    """The named methods, each after steps that fill in missing values and scale the features."""
+    estimator = _BASES[one_of(base, "--base", _BASES)]
+    if names is None:
+        names = "br,cc,markov" + ",viterbi,decoder" * hasattr(estimator, "predict_proba")
+    pipelines = {}
+    for name in map(str.strip, names.split(",")):
+        method = _METHODS[one_of(name, "A name in --methods", _METHODS)](estimator)
+        if not limited and "max_models" in method.get_params():
+            method.set_params(max_models=None)
+        pipelines[name] = make_pipeline(SimpleImputer(keep_empty_features=True), _Scaler(), method)
+    return pipelines

@@ -1,0 +1,1 @@
+"""Counting in tasks, which a cluster can share and a checkpoint can record."""

@@ -1,0 +1,167 @@
+"""A ledger on disk. The manual's page on counting defines the format.
+
+The first line is a whole ledger, and each later one settles a task. So every run of lines from the
+top is a true state of the count, and whatever follows a damaged line can just be counted again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from ..._support.atomic import PathLike, replacing
+from ..._support.errors import InputError, warn
+from .ledger import Ledger, Task
+
+FORMAT = "labellattice-checkpoint"
+VERSION = 1
+
+_FILE_NAME = "count.checkpoint"
+_REWRITE_BYTES = 1 << 24
+_SYNC_SECONDS = 5.0
+_START_AGAIN = "Give another folder, or delete this one to start again."
+
+
+def _plain(task: Task) -> dict[str, object]:
+    return {name: np.asarray(value).tolist() for name, value in task._asdict().items()}
+
+
+def _task(record: dict[str, Any]) -> Task:
+    labels = (np.array(record[name], dtype=np.uint32) for name in Task._fields[1:])
+    return Task(int(record["factor"]), *labels)
+
+
+class Checkpoint:
+    """The record of one count, which `digest` and `min_support` identify."""
+
+    def __init__(self, folder: PathLike, digest: str, min_support: int) -> None:
+        if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+            raise InputError(f"checkpoint is {folder!r}. Give the path of a folder.")
+        self.path = Path(folder).expanduser() / _FILE_NAME
+        self._identity = {"data": digest, "min_support": min_support}
+        self._file: IO[bytes] | None = None
+        self._checksum = self._rewrite_at = 0
+        self._synced = time.monotonic()
+
+    def load(self) -> Ledger | None:
+        """The ledger as it was last recorded, or `None` if this count has not begun."""
+        with self._reporting():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                return None
+            lines = self.path.read_bytes().splitlines()
+        try:
+            records = list(_sound_records(lines))
+            ledger = self._opened(records[0])
+            for record in records[1:]:
+                ledger.settle(record["task"], int(record["found"]), map(_task, record["left"]))
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError, OverflowError):
+            raise self.damaged() from None
+        if len(lines) > len(records) + 1:
+            warn(
+                f"{self.path}, line {len(records) + 1} is damaged. "
+                "The work recorded from there on is done again."
+            )
+        return ledger
+
+    def damaged(self) -> InputError:
+        """The error for a file from which nothing can be saved."""
+        return InputError(f"{self.path} is damaged, or is no checkpoint. {_START_AGAIN}")
+
+    def _opened(self, head: dict[str, Any]) -> Ledger:
+        if head["format"] != FORMAT:
+            raise self.damaged()
+        if head["version"] != VERSION:
+            raise InputError(
+                f"{self.path} has format version {head['version']}, and this release reads "
+                f"version {VERSION}. Upgrade labellattice."
+            )
+        if head["data"] != self._identity["data"]:
+            raise InputError(f"{self.path} is the checkpoint of other data. {_START_AGAIN}")
+        if head["min_support"] != self._identity["min_support"]:
+            raise InputError(
+                f"{self.path} is a count at min_support={head['min_support']}, "
+                f"not {self._identity['min_support']}. {_START_AGAIN}"
+            )
+        return Ledger(
+            transposed=tuple(bool(factor["transposed"]) for factor in head["factors"]),
+            counts=[int(factor["count"]) for factor in head["factors"]],
+            pending={int(task["number"]): _task(task) for task in head["tasks"]},
+            next_number=int(head["next_number"]),
+        )
+
+    def save(self, ledger: Ledger) -> None:
+        """Replace the file by one line that holds the whole ledger."""
+        self.close()
+        factors = zip(ledger.transposed, ledger.counts, strict=True)
+        head = {
+            "format": FORMAT,
+            "version": VERSION,
+            **self._identity,
+            # It starts this run's chain of checksums, which no other run's lines can continue.
+            "run": os.urandom(8).hex(),
+            "factors": [{"transposed": turned, "count": count} for turned, count in factors],
+            "tasks": [{"number": n, **_plain(task)} for n, task in ledger.pending.items()],
+            "next_number": ledger.next_number,
+        }
+        self._checksum = 0
+        line = self._line(head)
+        with replacing(self.path) as temporary:
+            temporary.write_bytes(line)
+        self._rewrite_at = 2 * len(line) + _REWRITE_BYTES
+        with self._reporting():
+            self._file = self.path.open("ab")
+
+    def record(self, ledger: Ledger, number: int, found: int, left: Sequence[Task]) -> None:
+        """Append the result of a task that `ledger` has just settled."""
+        assert self._file is not None
+        with self._reporting():
+            record = {"task": number, "found": found, "left": [_plain(task) for task in left]}
+            self._file.write(self._line(record))
+            self._file.flush()
+            if time.monotonic() > self._synced + _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+        if self._file.tell() > self._rewrite_at:
+            self.save(ledger)
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file is not None:
+            with self._reporting():
+                file.close()
+
+    def _line(self, record: dict[str, object]) -> bytes:
+        text = json.dumps(record, separators=(",", ":")).encode()
+        self._checksum = zlib.crc32(text, self._checksum)
+        return b"%08x %s\n" % (self._checksum, text)
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"Cannot keep a checkpoint in {self.path.parent}: {error.strerror or error}. "
+                "Give a folder that is writable and has room."
+            ) from error
+
+
+def _sound_records(lines: list[bytes]) -> Iterator[dict[str, Any]]:
+    checksum = 0
+    for line in lines:
+        stated, _, text = line.partition(b" ")
+        checksum = zlib.crc32(text, checksum)
+        if not text or stated != b"%08x" % checksum:
+            return
+        yield json.loads(text)

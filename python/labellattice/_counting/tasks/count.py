@@ -1,0 +1,115 @@
+"""A count that runs in tasks, for an executor or a checkpoint."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import math
+from concurrent.futures import Executor
+
+from ... import _core
+from ..._support.atomic import PathLike
+from ..._support.errors import InputError, TooLargeError
+from ..estimate import few_concepts
+from ..factors import Factors, factorise
+from ..forecast import Forecast
+from .checkpoint import Checkpoint
+from .dispatch import Dispatcher
+from .ledger import Ledger, Task
+from .worker import Runner
+
+# A task does at most twice its budget, so none is more than 1% of the work even if the estimate is
+# half too high. The bounds keep it between a few milliseconds and a few seconds.
+_BUDGETS_PER_COUNT = 320
+_LEAST_BUDGET = 1 << 17
+_MOST_BUDGET = 1 << 26
+_PLANNING_SAMPLES = 512
+
+
+def count_in_tasks(
+    cells: _core.Context,
+    min_support: int,
+    threads: int,
+    progress: bool | None,
+    executor: Executor | None,
+    folder: PathLike | None,
+) -> int:
+    """Count, or go on counting. See `count_concepts`."""
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor is a {type(executor).__name__}. Give a concurrent.futures.Executor; "
+            "from a Dask client, client.get_executor()."
+        )
+    checkpoint = None if folder is None else Checkpoint(folder, digest(cells), min_support)
+    if checkpoint is None or (ledger := checkpoint.load()) is None:
+        runner = Runner(factorise(cells, min_support))
+        ledger = first_ledger(runner)
+    else:
+        runner = Runner(_factors_of(ledger, cells, min_support, checkpoint))
+
+    with contextlib.ExitStack() as stack:
+        if checkpoint is not None:
+            stack.callback(checkpoint.close)
+            checkpoint.save(ledger)
+        forecast = Forecast(runner.factors, threads, progress, head_start=sum(ledger.counts))
+        stack.enter_context(forecast)
+        budget = task_budget(runner, ledger, threads)
+        dispatcher = Dispatcher(runner, ledger.pending, budget, executor, threads)
+        stack.callback(dispatcher.close)
+        dispatcher.offer(ledger.pending)
+        for result in dispatcher.results(lambda: forecast(sum(ledger.counts))):
+            dispatcher.offer(ledger.settle(*result))
+            if checkpoint is not None:
+                checkpoint.record(ledger, *result)
+        assert not ledger.pending
+        if checkpoint is not None:
+            checkpoint.save(ledger)
+    return math.prod(ledger.counts) - runner.factors.surplus
+
+
+def digest(cells: _core.Context) -> str:
+    """What identifies the data in a checkpoint. Names have no part in a count."""
+    offsets, labels = cells.csr()
+    hashed = hashlib.sha256(b"%d %d\n" % (cells.n_rows, cells.n_labels))
+    hashed.update(offsets.astype("<u8").data)
+    hashed.update(labels.astype("<u4", copy=False).data)
+    return hashed.hexdigest()
+
+
+def first_ledger(runner: Runner) -> Ledger:
+    """One task for each factor that is worth one."""
+    ledger = Ledger(runner.factors.transposed, [])
+    for factor, cells in enumerate(runner.factors.contexts):
+        count = few_concepts(cells, runner.factors.min_support)
+        if count is None:
+            count = runner.problem(factor).count_outside_tasks()
+            ledger.add([Task(factor, *runner.problem(factor).root())])
+        ledger.counts.append(count)
+    return ledger
+
+
+def task_budget(runner: Runner, ledger: Ledger, threads: int) -> int:
+    """The work that a task may do. The seed is fixed, so every run cuts the same tasks."""
+    factors = sorted({task.factor for task in ledger.pending.values()})
+    try:
+        work = sum(runner.problem(f).estimate(_PLANNING_SAMPLES, 0, threads).work for f in factors)
+    except TooLargeError:
+        return _MOST_BUDGET
+    # A task begins by reading its rows, which must not use up the budget.
+    least = max([_LEAST_BUDGET, *(runner.factors.contexts[f].n_ones for f in factors)])
+    return max(min(int(work) // _BUDGETS_PER_COUNT, _MOST_BUDGET), least)
+
+
+def _factors_of(
+    ledger: Ledger, cells: _core.Context, min_support: int, checkpoint: Checkpoint
+) -> Factors:
+    try:
+        factors = factorise(cells, min_support, ledger.transposed)
+    except ValueError:
+        raise checkpoint.damaged() from None
+    known = range(len(factors.contexts))
+    if factors.transposed != ledger.transposed or any(
+        task.factor not in known for task in ledger.pending.values()
+    ):
+        raise checkpoint.damaged()
+    return factors

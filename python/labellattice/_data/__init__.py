@@ -1,0 +1,1 @@
+"""`Context`, `Dataset`, and all that they can answer without a search for concepts."""

@@ -1,0 +1,275 @@
+"""The formal context: which rows have which labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._support.errors import InputError
+from .._support.options import check_dense_size, resolve_threads
+from .._support.wording import counted, nearest_names
+from .convert import Converted, convert, from_tags
+from .indexing import Names as Names
+from .indexing import as_names, check_distinct, check_one_each, row_positions
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from .concept import Concept
+    from .implications import Implications
+    from .reduction import Reduction
+
+LabelData: TypeAlias = Any
+"""Anything that `Context` accepts."""
+
+
+class Context:
+    """Rows and their labels, in memory proportional to the number of ones. It is immutable.
+
+    Args:
+        labels: A `Dataset` or `Context`; a 2-D array, nested list or SciPy sparse matrix of 0
+            and 1; a Polars, pandas or Arrow table of 0/1 columns; a list-typed column; or a list
+            with one collection of strings, or one set, per row.
+        label_names: Names for the columns of a matrix or table. For tags, all the labels, in the
+            order wanted. Unnamed labels are "0", "1", ...
+        row_names: Names for the rows.
+
+    Examples:
+        >>> coast = Context([{"sea", "sun"}, {"sea", "sun", "wind"}, {"fog", "sea"}])
+        >>> coast.label_names
+        ('fog', 'sea', 'sun', 'wind')
+        >>> coast.extent(["sun"])
+        array([0, 1])
+        >>> coast.closure(["sun"])
+        ('sea', 'sun')
+    """
+
+    _cells: _core.Context
+    # None stands for "0", "1", ..., which would otherwise take memory for every row and label.
+    _label_names: Names | None
+    _row_names: Names | None
+
+    def __init__(
+        self,
+        labels: LabelData,
+        *,
+        label_names: Iterable[object] | None = None,
+        row_names: Iterable[object] | None = None,
+    ) -> None:
+        given = as_names(label_names, "label_names")
+        inner = _context_in(labels)
+        if inner is None:
+            data = convert(labels, given)
+        else:
+            data = Converted(inner._cells, inner._label_names, inner._row_names)
+        self._fill(data, given, as_names(row_names, "row_names"))
+
+    @classmethod
+    def from_tags(
+        cls,
+        rows: Iterable[Iterable[object]],
+        *,
+        label_names: Iterable[object] | None = None,
+        row_names: Iterable[object] | None = None,
+    ) -> Self:
+        """Make a context from one collection of tags per row. Tags are strings or integer ids.
+
+        Without `label_names`, ids are put in numeric order and strings in code point order.
+
+        Examples:
+            >>> Context.from_tags([[10, 2], [2]]).label_names
+            ('2', '10')
+        """
+        given = as_names(label_names, "label_names")
+        context = cls.__new__(cls)
+        context._fill(from_tags(rows, given), given, as_names(row_names, "row_names"))
+        return context
+
+    @classmethod
+    def _of(
+        cls, cells: _core.Context, label_names: Names | None = None, row_names: Names | None = None
+    ) -> Self:
+        """Wrap cells from the core."""
+        context = cls.__new__(cls)
+        context._fill(Converted(cells), label_names, row_names)
+        return context
+
+    def _fill(self, data: Converted, label_names: Names | None, row_names: Names | None) -> None:
+        self._cells = data.cells
+        self._label_names = data.label_names if label_names is None else label_names
+        self._row_names = data.row_names if row_names is None else row_names
+        check_one_each(self._label_names, self.n_labels, "label")
+        check_one_each(self._row_names, self.n_rows, "row")
+        check_distinct(self._label_names or ())
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows."""
+        return self._cells.n_rows
+
+    @property
+    def n_labels(self) -> int:
+        """The number of labels, used or not."""
+        return self._cells.n_labels
+
+    @property
+    def label_names(self) -> Names:
+        """The name of each label, in column order."""
+        return self._numbered_labels if self._label_names is None else self._label_names
+
+    @property
+    def row_names(self) -> Names:
+        """The name of each row; "0", "1", ... if none were given."""
+        return self._numbered_rows if self._row_names is None else self._row_names
+
+    @cached_property
+    def _numbered_labels(self) -> Names:
+        return tuple(map(str, range(self.n_labels)))
+
+    @cached_property
+    def _numbered_rows(self) -> Names:
+        return tuple(map(str, range(self.n_rows)))
+
+    def to_numpy(self) -> NDArray[np.int8]:
+        """A new dense 0/1 array of rows × labels."""
+        shape = (self.n_rows, self.n_labels)
+        check_dense_size("The labels", shape, 1, "Use context.to_sparse().")
+        offsets, labels = self._cells.csr()
+        dense = np.zeros(shape, dtype=np.int8)
+        dense[np.repeat(np.arange(self.n_rows), np.diff(offsets)), labels] = 1
+        return dense
+
+    def to_sparse(self) -> csr_array[np.int32]:
+        """A new SciPy CSR array of rows × labels."""
+        from scipy.sparse import csr_array
+
+        offsets, labels = self._cells.csr()
+        index = np.int32 if len(labels) < 2**31 else np.int64
+        ones = np.ones(len(labels), dtype=np.int32)
+        shape = (self.n_rows, self.n_labels)
+        return csr_array((ones, labels.astype(index), offsets.astype(index)), shape=shape)
+
+    def transpose(self) -> Context:
+        """The context with rows and labels swapped. Row names, if any, must be distinct."""
+        return Context._of(self._cells.transpose(), self._row_names, self._label_names)
+
+    def take(self, rows: Iterable[int | str]) -> Context:
+        """The given rows, with all the labels. Rows are positions, names or a boolean mask."""
+        positions = self._row_positions(rows)
+        names = self._row_names and tuple(self._row_names[row] for row in positions.tolist())
+        return Context._of(self._cells.take(positions), self._label_names, names)
+
+    def intent(self, rows: Iterable[int | str]) -> Names:
+        """The labels that all of `rows` have. Rows are positions, names or a boolean mask."""
+        return self._named(self._cells.intent(self._row_positions(rows)))
+
+    def extent(self, label_names: Iterable[str]) -> NDArray[np.int64]:
+        """The positions of the rows that have all of the labels."""
+        return self._cells.extent(self._label_positions(label_names))
+
+    def closure(self, label_names: Iterable[str]) -> Names:
+        """The labels that always come with the given ones, those included."""
+        return self._named(self._cells.intent(self.extent(label_names)))
+
+    def clarify(self) -> Reduction:
+        """Merge equal rows, and equal labels. The lattice keeps its shape."""
+        from .reduction import reduction
+
+        return reduction(self, drop_reducible=False)
+
+    def reduce(self) -> Reduction:
+        """Clarify, and drop each row or label that is the intersection of others.
+
+        What is left is the smallest context whose lattice has the same shape. A row with every
+        label, and a label on every row, count as the intersection of none, and are dropped.
+        """
+        from .reduction import reduction
+
+        return reduction(self, drop_reducible=True)
+
+    def join_irreducibles(self) -> list[Concept]:
+        """The concepts of the rows that `reduce` keeps: those with exactly one lower cover."""
+        from .concept import concepts_of
+
+        found = _core.lattice.join_irreducible_concepts(self._cells, resolve_threads(None))
+        return concepts_of(self, *found)
+
+    def meet_irreducibles(self) -> list[Concept]:
+        """The concepts of the labels that `reduce` keeps: those with exactly one upper cover."""
+        from .concept import concepts_of
+
+        return concepts_of(self, *_core.lattice.meet_irreducible_concepts(self._cells))
+
+    def implications(
+        self, *, max_implications: int = 1_000_000, max_exclusions: int = 100
+    ) -> Implications:
+        """Which labels imply, duplicate or exclude one another, and the order among them.
+
+        Args:
+            max_implications: How many of the best supported implications to list.
+            max_exclusions: How many of the best supported exclusions to list. In sparse data,
+                nearly every pair of labels is one.
+        """
+        from .implications import implications
+
+        return implications(self, max_implications, max_exclusions)
+
+    def _named(self, labels: NDArray[np.integer[Any]]) -> Names:
+        name = str if self._label_names is None else self._label_names.__getitem__
+        return tuple(map(name, labels.tolist()))
+
+    @cached_property
+    def _position_of_label(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.label_names)}
+
+    def _label_positions(self, label_names: Iterable[str] | str) -> list[int]:
+        """The column of each name. A lone string is one name, not its letters."""
+        lone = isinstance(label_names, str) or not isinstance(label_names, Iterable)
+        try:
+            names = [label_names] if lone else label_names
+            return [self._position_of_label[str(name)] for name in names]
+        except KeyError as error:
+            name = error.args[0]
+            raise InputError(
+                f'There is no label "{name}". {nearest_names(name, self.label_names)}'
+            ) from None
+
+    def _row_positions(self, rows: Iterable[int | str] | int | str) -> NDArray[np.int64]:
+        return row_positions(self, rows)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Context):
+            return NotImplemented
+        return (
+            self._cells == other._cells
+            and (self._label_names == other._label_names or self.label_names == other.label_names)
+            and (self._row_names == other._row_names or self.row_names == other.row_names)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._cells)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Context._of, (self._cells, self._label_names, self._row_names)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Context: {counted(self.n_rows, 'row')} × {counted(self.n_labels, 'label')}, "
+            f"{counted(self._cells.n_ones, 'one')}>"
+        )
+
+
+def as_context(labels: LabelData) -> Context:
+    """Any label data as a `Context`. Every function that takes `labels` starts here."""
+    return _context_in(labels) or Context(labels)
+
+
+def _context_in(labels: object) -> Context | None:
+    """The context that `labels` is, or holds as a `Dataset` does."""
+    inner = labels if isinstance(labels, Context) else getattr(labels, "context", None)
+    return inner if isinstance(inner, Context) else None

@@ -1,0 +1,34 @@
+"""What every conversion returns."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ... import _core
+from ..._support.errors import TooLargeError
+
+
+class Converted(NamedTuple):
+    """Cells, with whatever names came with them."""
+
+    cells: _core.Context
+    label_names: tuple[str, ...] | None = None
+    row_names: tuple[str, ...] | None = None
+
+
+def check_shape(n_rows: int, n_labels: int) -> None:
+    """Refuse a shape past the limit before anything is allocated for it."""
+    if max(n_rows, n_labels) > _core.MAX_SIDE:
+        raise TooLargeError(
+            f"The data has {n_rows:,} rows and {n_labels:,} labels, and the limit for each is "
+            f"{_core.MAX_SIDE:,}. Take a sample of the rows, or drop unused labels."
+        )
+
+
+def cells_of(row_lengths: ArrayLike, labels: ArrayLike, n_labels: int) -> _core.Context:
+    """Cells from the number of labels in each row and the labels of all rows in turn."""
+    offsets = np.concatenate([[0], np.cumsum(row_lengths, dtype=np.int64)])
+    return _core.Context(offsets, np.asarray(labels).astype(np.uint32, copy=False), n_labels)

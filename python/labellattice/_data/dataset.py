@@ -1,0 +1,189 @@
+"""Labels together with the features and other columns that came with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._support.wording import counted
+from .context import Context, LabelData, Names
+from .features.columns import Columns, Matrix
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where data came from, so that it can be written back in the same shape."""
+
+    files: tuple[Path, ...] = ()
+    """Every file that was read, label files too."""
+    format: str | None = None
+    suffix: str = ""
+    """As in ".arff.gz"."""
+    layout: Any = None
+    """What the format's writer needs."""
+    notes: tuple[str, ...] = ()
+    """What the reader inferred. The command line says it."""
+    citation: str | None = None
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array
+
+
+class Dataset:
+    """Labels, and the features that go with them. `read` makes one from files. It is immutable.
+
+    Args:
+        labels: Anything that `Context` accepts.
+        X: A 2-D array or SciPy sparse matrix with one row per row of `labels`.
+        feature_names: Names for the columns of `X`; "x0", "x1", ... by default.
+        name: A name for reports and plots.
+
+    Examples:
+        >>> coast = Dataset([{"sea"}, {"sea", "sun"}], X=[[0.5], [2.0]], name="coast")
+        >>> coast
+        <Dataset "coast": 2 rows, 2 labels, 1 feature>
+        >>> coast.take([1]).Y
+        array([[1, 1]], dtype=int8)
+    """
+
+    _name: str
+    _context: Context
+    _load: Callable[[], Columns | None] | None
+    _n_features: int | None
+    _origin: Origin
+
+    def __init__(
+        self,
+        labels: LabelData,
+        *,
+        X: Any = None,
+        feature_names: Iterable[object] | None = None,
+        name: str = "data",
+    ) -> None:
+        self._name, self._context, self._origin = str(name), Context(labels), Origin()
+        self._load = self._n_features = None
+        if X is not None:
+            from .features.instances import Instances
+
+            self._columns = Instances.of_matrix(X, feature_names, self._context.n_rows)
+
+    @classmethod
+    def _of(
+        cls,
+        name: str,
+        context: Context,
+        origin: Origin,
+        columns: Columns | Callable[[], Columns | None] | None = None,
+        n_features: int | None = None,
+    ) -> Self:
+        """A function in place of the columns puts off their cost until they are used."""
+        data = cls.__new__(cls)
+        data._name, data._context, data._origin = name, context, origin
+        data._load, data._n_features = None, n_features
+        if callable(columns):
+            data._load = columns
+        else:
+            data._columns = columns
+        return data
+
+    @cached_property
+    def _columns(self) -> Columns | None:
+        return self._load and self._load()
+
+    @property
+    def name(self) -> str:
+        """The name of the file without its suffixes, or the name that was given."""
+        return self._name
+
+    @property
+    def citation(self) -> str | None:
+        """Whom to cite for a data set from `datasets.fetch`; `None` for any other."""
+        return self._origin.citation
+
+    @property
+    def context(self) -> Context:
+        """The labels."""
+        return self._context
+
+    @property
+    def label_names(self) -> Names:
+        """The name of each column of `Y`."""
+        return self._context.label_names
+
+    @property
+    def n_features(self) -> int:
+        """The number of feature columns in the file, before nominal ones are encoded."""
+        if self._n_features is not None:
+            return self._n_features
+        return self._columns.n_features if self._columns else 0
+
+    @property
+    def feature_names(self) -> Names:
+        """The name of each column of `X`. A column of a nominal feature is "name=value"."""
+        return self._feature_names
+
+    @property
+    def X(self) -> Matrix | None:
+        """The features as floats, made on first use; `None` if there are none.
+
+        A sparse file gives a CSR array. A nominal feature with two values is one column, and any
+        other is one-hot. Missing values are NaN. Strings and dates are left out.
+        """
+        return self._matrix
+
+    @property
+    def Y(self) -> NDArray[np.int8]:
+        """The labels as a dense, read-only 0/1 array, made on first use.
+
+        Raises:
+            TooLargeError: It would take over 4 GiB. Use `context.to_sparse()`.
+        """
+        return self._dense_labels
+
+    @cached_property
+    def _feature_names(self) -> Names:
+        from .features.matrix import feature_names
+
+        return feature_names(self._columns.instances(with_text=False)) if self._columns else ()
+
+    @cached_property
+    def _matrix(self) -> Matrix | None:
+        from .features.matrix import feature_matrix
+
+        if self._columns is None:
+            return None
+        X = feature_matrix(self._columns.instances(with_text=False))
+        return _read_only(X) if isinstance(X, np.ndarray) else X
+
+    @cached_property
+    def _dense_labels(self) -> NDArray[np.int8]:
+        return _read_only(self._context.to_numpy())
+
+    def take(self, rows: Iterable[int]) -> Dataset:
+        """The rows at the given positions, or under a boolean mask, with all their columns."""
+        positions = self._context._row_positions(rows)
+        columns = partial(self._columns_at, positions)
+        context = self._context.take(positions)
+        return Dataset._of(self._name, context, self._origin, columns, self._n_features)
+
+    def _columns_at(self, rows: NDArray[np.int64]) -> Columns | None:
+        return self._columns and self._columns.take(rows)
+
+    def __len__(self) -> int:
+        return self._context.n_rows
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Dataset._of, (self._name, self._context, self._origin, self._columns)
+
+    def __repr__(self) -> str:
+        sizes = {"row": len(self), "label": self._context.n_labels, "feature": self.n_features}
+        counts = ", ".join(counted(n, noun) for noun, n in sizes.items())
+        return f'<Dataset "{self._name}": {counts}>'

@@ -1,0 +1,41 @@
+"""What a data set asks of the columns beside its labels, whatever format they came from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from .instances import Instances
+
+Matrix: TypeAlias = "NDArray[np.float64] | csr_array[np.float64]"
+
+
+class Columns(Protocol):
+    """What a file holds besides its labels."""
+
+    @property
+    def n_features(self) -> int: ...
+
+    @property
+    def id_column(self) -> str | None:
+        """The column that holds the row names."""
+
+    def take(self, rows: NDArray[np.int64]) -> Columns: ...
+
+    def names(self) -> list[str]: ...
+
+    def text_columns(self) -> list[str]:
+        """Those that are neither features nor row names."""
+
+    def line_columns(self) -> list[str]:
+        """Those that differ between the lines of a row in the long form. They have no name here."""
+
+    def column(self, name: str) -> NDArray[Any]: ...
+
+    def instances(self, *, with_text: bool = True) -> Instances:
+        """As attributes and a sparse matrix. Text may be left out where it is not needed."""

@@ -1,0 +1,1 @@
+"""The geometry and style that the plots and the report share."""

@@ -1,0 +1,21 @@
+"""The order of the labels in a heat map."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+
+def cluster_labels(matrix: NDArray[np.float64]) -> tuple[list[int], NDArray[np.float64]]:
+    """The order of the labels, and the tree's branches as 4 points of column and height ≤ 1."""
+    if len(matrix) == 1:
+        return [0], np.empty((0, 4, 2))
+    strengths = np.abs(squareform(matrix, checks=False))
+    distances = 1 - 0.9 * strengths / (strengths.max() or 1)
+    links = hierarchy.linkage(distances, "average", optimal_ordering=True)
+    tree = hierarchy.dendrogram(links, no_plot=True)
+    # SciPy puts the leaves at 5, 15, 25, ...
+    branches = np.stack([np.array(tree["icoord"]) / 10 - 0.5, tree["dcoord"]], axis=-1)
+    return hierarchy.leaves_list(links).tolist(), branches

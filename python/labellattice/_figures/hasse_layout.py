@@ -1,0 +1,178 @@
+"""Chooses the largest legible iceberg and places its nodes. Lengths are in points, y points up."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
+
+from .. import _core
+from .._data.context import LabelData, Names, as_context
+from .._lattice.lattice import Lattice, fitting_support
+from .._lattice.marks import Mark, marks
+from .._support.errors import InputError
+from .._support.wording import counted
+from .style import checked_count, literal, shortened
+
+LABEL_SIZE, ROW_SIZE = 9.0, 7.5
+LINE_HEIGHT = 1.25
+TEXT_GAP = 2.5
+"""From the rim of a node to its text."""
+
+# What is legible: about a screen, or a page on its side.
+_LEGIBLE_CONCEPTS, _LEGIBLE_EDGES, _LEGIBLE_LAYERS, _LEGIBLE_WIDTH = 100, 240, 16, 1000.0
+MOST_DRAWN = 400
+_MAX_LINES = 4
+_WRAPPED_LETTERS = 10
+_PADDING = 9.0
+_LEAST_LAYER_GAP = 58.0
+
+
+class Node(NamedTuple):
+    """A mark with its lines of text as drawn, and the room that it takes around its centre."""
+
+    mark: Mark
+    labels: Names
+    rows: Names
+    width: float
+    above: float
+    below: float
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A lattice ready to draw. `nodes` and `xy` are in its order, and its `edges` are straight.
+
+    Attributes:
+        note: The sentence that says that this is an iceberg, or "" for a whole lattice.
+    """
+
+    lattice: Lattice
+    nodes: list[Node]
+    xy: NDArray[np.float64]
+    note: str
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, right, bottom and top of the nodes with their text."""
+        x, y = self.xy.T
+        width, above, below = np.array([(n.width, n.above, n.below) for n in self.nodes]).T
+        return (x - width / 2).min(), (x + width / 2).max(), (y - below).min(), (y + above).max()
+
+
+def legible_diagram(
+    labels: LabelData, max_concepts: int | None = None, *, min_support: int = 0
+) -> Diagram:
+    """The diagram of a `Lattice` or of any label data, cut to an iceberg if it is too large.
+
+    It never searches past the concepts that it could draw. With `max_concepts`, that number
+    alone decides what is too large.
+    """
+    given = labels if isinstance(labels, Lattice) else None
+    context = as_context(labels)
+    floor = min_support if given is None else given.min_support
+    if floor > context.n_rows:
+        raise InputError("The iceberg has no concepts to draw. Lower min_support.")
+    limit = _LEGIBLE_CONCEPTS
+    if max_concepts is not None:
+        limit = checked_count(max_concepts, "max_concepts", MOST_DRAWN)
+    lattice = Lattice(context, fitting_support(context, floor, limit))
+    found = marks(lattice)
+    plain = [_node(mark, _lines(mark.labels)) for mark in found]
+    narrow = [_node(mark, _wrapped(_lines(mark.labels))) for mark in found]
+    levels = np.zeros(len(found), dtype=np.int64)
+    for lower, upper in lattice.edges.tolist():
+        levels[lower] = max(levels[lower], levels[upper] + 1)
+
+    # Each iceberg is a prefix of the concepts, whose marks and levels stay as they are.
+    supports = lattice._order.supports()
+    sizes = (np.flatnonzero(np.diff(supports, append=-1)) + 1).tolist()
+    for size in reversed(sizes):
+        edges = lattice.edges[lattice.edges[:, 0] < size]
+        for nodes in plain, narrow:
+            needs = np.bincount(levels[:size], [node.width for node in nodes[:size]])
+            if needs.max() <= _LEGIBLE_WIDTH:
+                break
+        small = len(edges) <= _LEGIBLE_EDGES and len(needs) <= _LEGIBLE_LAYERS
+        # A figure that is too wide still says more than the top alone.
+        if max_concepts or size in sizes[:2] or (small and needs.max() <= _LEGIBLE_WIDTH):
+            xy, clear = _placed(nodes[:size], levels[:size], edges, needs.max())
+            if clear or max_concepts:
+                break
+    if size < len(lattice):
+        lattice = Lattice(context, int(supports[size - 1]))
+    return Diagram(lattice, nodes[:size], xy, _note(lattice, given, floor))
+
+
+def _note(drawn: Lattice, given: Lattice | None, floor: int) -> str:
+    if drawn.bottom is not None:
+        return ""
+    shown = (
+        f"the {counted(len(drawn), 'concept')} with at least {counted(drawn[-1].support, 'row')}"
+    )
+    if drawn.min_support == floor:
+        return f"Iceberg: {shown}."
+    whole = "The lattice"
+    if given is not None and given.bottom is not None:
+        whole = f"The lattice of {len(given):,} concepts"
+    return f"{whole} is too large to read.\nThis is its iceberg: {shown}."
+
+
+def _lines(names: Names) -> Names:
+    if len(names) > _MAX_LINES:
+        names = (*names[: _MAX_LINES - 1], f"and {len(names) - _MAX_LINES + 1:,} more")
+    return tuple(map(shortened, names))
+
+
+def _wrapped(names: Names) -> Names:
+    """A lone name broken between its words. Commas keep several names from reading as one."""
+    if len(names) != 1:
+        return (*(f"{name}," for name in names[:-1]), *names[-1:])
+    lines = [""]
+    for word in re.findall(r"[^-_/ ]+[-_/ ]*|[-_/ ]+", names[0]):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > _WRAPPED_LETTERS:
+            lines.append("")
+        lines[-1] += word
+    return tuple(line.rstrip() for line in lines)
+
+
+def text_width(text: str, size: float) -> float:
+    """The length of one line."""
+    font = FontProperties(family=literal()["fontfamily"], size=size)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+
+def _node(mark: Mark, labels: Names) -> Node:
+    rows = _lines(mark.rows)
+    widths = [text_width(line, LABEL_SIZE) for line in labels]
+    widths += [text_width(line, ROW_SIZE) for line in rows]
+    return Node(
+        mark,
+        labels,
+        rows,
+        width=max([2 * mark.radius + _PADDING, *widths]) + _PADDING,
+        above=mark.radius + TEXT_GAP + len(labels) * LABEL_SIZE * LINE_HEIGHT,
+        below=mark.radius + TEXT_GAP + len(rows) * ROW_SIZE * LINE_HEIGHT,
+    )
+
+
+def _placed(
+    nodes: list[Node], levels: NDArray[np.int64], edges: NDArray[np.int64], widest: float
+) -> tuple[NDArray[np.float64], bool]:
+    """The centre of each node, and whether no edge touches an unrelated node."""
+    above, below = np.zeros((2, levels.max() + 1))
+    np.maximum.at(above, levels, [node.above for node in nodes])
+    np.maximum.at(below, levels, [node.below for node in nodes])
+    width = max(widest, min(1.6 * widest, _LEGIBLE_WIDTH))
+    # In a wide diagram the layers move apart, or edges would run flat through their neighbours.
+    least = max(_LEAST_LAYER_GAP, width / max(len(above) + 1, 6))
+    gaps = np.maximum(below[:-1] + above[1:] + 2 * _PADDING, least)
+    y = -np.concatenate([[0], np.cumsum(gaps)])[levels]
+    discs = [(height, n.mark.radius, n.width) for height, n in zip(y.tolist(), nodes, strict=True)]
+    x, clear = _core.lattice.layout(discs, edges.tolist(), width)
+    return np.column_stack([x, y]), clear

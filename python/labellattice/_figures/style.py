@@ -1,0 +1,115 @@
+"""What all figures share: colours, users' text, new axes and saving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from rich.cells import cell_len, set_cell_size
+
+from .._support.atomic import PathLike, replacing
+from .._support.display import printable
+from .._support.errors import InputError, TooLargeError
+from .._support.options import whole_number
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, INK = "#CC79A7", "#56B4E9", "#222222"
+GREY, PALE = "#777777", "#DDDDDD"
+COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
+
+_FORMATS = ("svg", "png", "pdf")
+_FALLBACK_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "Noto Sans Arabic",
+    "Noto Sans Devanagari",
+    "Noto Sans Thai",
+    "Arial Unicode MS",
+)
+
+
+def shortened(name: str, length: int = 28) -> str:
+    """A user's name on one line of at most `length` letters. A Chinese character counts twice.
+
+    The middle is cut, because long names often share their start and differ at their end.
+    """
+    name = printable(name)
+    if cell_len(name) <= length:
+        return name
+    tail = (length - 1) // 3
+    start, end = set_cell_size(name, length - 1 - tail), set_cell_size(name[::-1], tail)[::-1]
+    return f"{start.rstrip()}…{end.lstrip()}"
+
+
+@cache
+def _installed_fallbacks() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return [name for name in _FALLBACK_FONTS if name in installed]
+
+
+def literal() -> dict[str, Any]:
+    """Text properties for users' names: "$" starts no mathematics, and any script finds a font."""
+    fonts = [*mpl.rcParams["font.family"], *_installed_fallbacks()]
+    return {"parse_math": False, "usetex": False, "fontfamily": fonts}
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A new pyplot figure whose size is in inches."""
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=(width, height), layout="constrained")
+
+
+def new_axes(width: float, height: float, **subplot: Any) -> Axes:
+    """The only axes of a `new_figure`."""
+    axes: Axes = new_figure(width, height).add_subplot(**subplot)
+    return axes
+
+
+def inches_for(names: Iterable[str]) -> float:
+    """About the width of the longest of the names in 8-point type."""
+    return 0.068 * max(map(cell_len, names), default=0)
+
+
+def checked_count(value: object, name: str, limit: int) -> int:
+    """An option that says how many things a figure shows."""
+    count = whole_number(value, name, least=1)
+    if count > limit:
+        raise TooLargeError(f"{name} is {count:,}, and a figure has room for {limit:,}. Lower it.")
+    return count
+
+
+def check_figure_path(path: PathLike) -> None:
+    """Refuse a file type that cannot be drawn, before the work for the figure is done."""
+    if Path(path).suffix.lower().lstrip(".") not in _FORMATS:
+        raise InputError(f"Cannot draw to {path}. End its name in .svg, .png or .pdf.")
+
+
+def root_figure(axes: Axes) -> Figure:
+    """The whole figure of `axes`, which may lie in a subfigure."""
+    # `get_figure(root=True)` needs Matplotlib 3.10.
+    figure = axes.figure.canvas.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def save(axes: Axes, path: PathLike) -> None:
+    """Write the figure of `axes` to a file, and close it."""
+    from matplotlib import pyplot
+
+    check_figure_path(path)
+    figure = root_figure(axes)
+    try:
+        with replacing(path) as temporary, mpl.rc_context({"svg.fonttype": "none"}):
+            figure.savefig(temporary, dpi=160, bbox_inches="tight")
+    finally:
+        pyplot.close(figure)

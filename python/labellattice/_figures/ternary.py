@@ -1,0 +1,105 @@
+"""The empty entropy triangle, and where a point lies in it.
+
+It is drawn on ordinary axes, so that it fits in any panel of a figure that a user has made.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Polygon
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+
+from .style import GREY, INK, PALE, new_axes
+
+# Of a figure with one triangle, in inches.
+WIDTH, HEIGHT = 6.2, 5.6
+
+_ALTITUDE = math.sqrt(3) / 2
+_ARMS = [Path([(x, y), (0.3 * x, 0.3 * y)]) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+
+CROSSHAIR: dict[str, Any] = {
+    "marker": Path.make_compound_path(Path.circle(radius=0.6), *_ARMS),
+    "markersize": 17,
+    "markerfacecolor": "none",
+    "markeredgewidth": 1.3,
+    "linestyle": "none",
+    "zorder": 4,
+}
+"""The properties of `Axes.plot` that draw an aggregate."""
+
+
+def place(points: ArrayLike) -> NDArray[np.float64]:
+    """The x and y of each row of ΔH, M and VI. The bottom apex is the origin, and a side is 1."""
+    _, m, vi = np.asarray(points, dtype=np.float64).reshape(-1, 3).T
+    return np.column_stack([(m - vi) / 2, (m + vi) * _ALTITUDE])
+
+
+def is_shown(points: ArrayLike, zoom: float) -> NDArray[np.bool_]:
+    """Which rows of ΔH, M and VI lie in the triangle at this zoom."""
+    return place(points)[:, 1] <= _ALTITUDE / zoom + 1e-12
+
+
+def outline(zoom: float, **style: Any) -> Polygon:
+    """The border of the part that a zoom shows."""
+    return Polygon(np.array([_at(0, 0), _at(1 / zoom, 0), _at(0, 1 / zoom)]), fill=False, **style)
+
+
+def triangle_axes(ax: Axes | None = None, zoom: float = 1.0) -> Axes:
+    """Draw the triangle, or at a zoom of z the part at its bottom where ΔH ≥ 1 − 1/z."""
+    ax = new_axes(WIDTH, HEIGHT) if ax is None else ax
+    side = 1 / zoom
+    ax.set(xlim=(-0.66 * side, 0.66 * side), ylim=(-0.11 * side, 1.0 * side), aspect="equal")
+    ax.set_axis_off()
+    ax.add_patch(outline(zoom, edgecolor=GREY, linewidth=0.8, zorder=1))
+    _draw_scales(ax, side)
+
+    towards = "towards " if zoom > 1 else ""
+    corner = {"fontsize": 9.5, "fontweight": "bold", "ha": "center"}
+    _write(ax, "ΔH\ndeterministic", _at(0, 0), (0, -10), va="top", **corner)
+    _write(ax, f"{towards}M\nredundant", _at(side, 0), (10, 10), va="bottom", **corner)
+    _write(ax, f"{towards}VI\nirredundant", _at(0, side), (-10, 10), va="bottom", **corner)
+    return ax
+
+
+def _draw_scales(ax: Axes, side: float) -> None:
+    """Each scale runs along one side, up to its own corner. A tick prolongs its grid line."""
+    steps = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, side))
+    grid: list[Any] = []
+    ticks: list[Any] = []
+    length = 0.018 * side
+    number = {"fontsize": 8, "color": INK}
+    for step in steps[(steps > 0.05 * side) & (steps < 0.95 * side)]:
+        left, right, top = _at(0, step), _at(step, 0), _at(side - step, step)
+        grid += [(left, right), (right, _at(step, side - step)), (top, left)]
+        ends = _at(-length, step + length), _at(step, -length), _at(side - step + length, step)
+        ticks += zip((left, right, top), ends, strict=True)
+        text, rest = (f"{value:.8f}".rstrip("0") for value in (step, 1 - step))
+        _write(ax, rest, ends[0], (-2, 0), ha="right", va="center", **number)
+        _write(ax, text, ends[1], (1, -1), ha="left", va="top", **number)
+        _write(ax, text, ends[2], (2, 1), ha="center", va="bottom", **number)
+    ax.add_collection(LineCollection(grid, colors=PALE, linewidths=0.6, zorder=0))
+    ax.add_collection(LineCollection(ticks, colors=GREY, linewidths=0.8, zorder=1))
+
+    gap = 26 + 5 * max(-math.floor(math.log10(steps[1])), 1)
+    title = {"fontsize": 9, "color": GREY, "ha": "center", "va": "center"}
+    _write(ax, "ΔH →", _at(0, side / 2), (-gap, -gap / 2), rotation=-60, **title)
+    _write(ax, "M →", _at(side / 2, 0), (gap, -gap / 2), rotation=60, **title)
+    _write(ax, "← VI", _at(side / 2, side / 2), (0, 25), **title)
+
+
+def _at(m: float, vi: float) -> tuple[float, float]:
+    x, y = place([1 - m - vi, m, vi])[0]
+    return x, y
+
+
+def _write(
+    ax: Axes, text: str, xy: tuple[float, float], offset: tuple[float, float], **style: Any
+) -> None:
+    ax.annotate(text, xy, offset, textcoords="offset points", usetex=False, **style)

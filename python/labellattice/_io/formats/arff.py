@@ -1,0 +1,165 @@
+"""Reading ARFF, with the labels found as Mulan or MEKA does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._core import formats
+from ..._data.context import Context
+from ..._data.dataset import Dataset, Origin
+from ..._data.features.attributes import Attribute
+from ..._support.errors import InputError
+from ..options import (
+    ID_COLUMN,
+    LABEL_COLUMNS,
+    Options,
+    chosen_columns,
+    counted_columns,
+    find_column,
+    is_id_name,
+)
+from ..source import Source
+from .mulan import LabelFile, label_file_beside, read_label_file, sidecar_of
+
+if TYPE_CHECKING:
+    from ..._data.features.instances import Instances
+
+_KEEP, _CHECK = 2, 3
+
+
+@dataclass(frozen=True)
+class ArffLayout:
+    """What it takes to write a header like the one that was read."""
+
+    relation: str
+    attributes: tuple[Attribute, ...]
+    label_file: LabelFile | None
+
+
+def read_arff(source: Source, options: Options) -> Dataset:
+    """Check every value, but store only the labels and the row names."""
+    try:
+        text = source.text(options.encoding)
+    except InputError:
+        if options.encoding or source.data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise
+        text = source.text("latin-1")
+    relation, declared = formats.arff_header(text)
+    attributes = tuple(Attribute(*each) for each in declared)
+    labels, label_file = _locate_labels(source.path, relation, attributes, options)
+    is_label = set(labels)
+    others = [attribute for attribute in attributes if attribute.name not in is_label]
+    id_column = _id_column(others, options)
+    roles = [
+        _label_role(a) if a.name in is_label else _KEEP if a.name == id_column else _CHECK
+        for a in attributes
+    ]
+    rows = formats.arff_rows(text, roles)
+    row_names = None
+    if id_column is not None:
+        row_names = _row_names(next(a for a in others if a.name == id_column), rows[1], rows[2][0])
+    context = Context._of(rows[0], tuple(a.name for a in attributes if a.name in is_label))
+    if label_file is not None:
+        label_file.check_hierarchy(context)
+    cells = context._cells
+    if context.label_names != tuple(labels):
+        cells = cells.transpose().take(np.array(context._label_positions(labels))).transpose()
+    origin = Origin(
+        files=(label_file.path,) if label_file else (),
+        layout=ArffLayout(relation, attributes, label_file),
+    )
+    roles = [_CHECK if attribute.name in is_label else _KEEP for attribute in attributes]
+    columns = partial(_instances, text, roles, others, id_column)
+    n_features = len(others) - (id_column is not None)
+    return Dataset._of(
+        "", Context._of(cells, tuple(labels), row_names), origin, columns, n_features
+    )
+
+
+def meka_labels(relation: str, names: Sequence[str]) -> list[str] | None:
+    """The labels that `-C` in the relation's name points at, if it is there."""
+    words = [*relation.partition(":")[2].split(), ""]
+    flag = next((flag for flag in ("-C", "-c") if flag in words), None)
+    if flag is None:
+        return None
+    count = words[words.index(flag) + 1]
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", count):
+        raise InputError(
+            f'the relation says "{flag} {count:.40}", but -C takes an integer. A filter may have '
+            f"moved the labels: name them with {LABEL_COLUMNS}."
+        )
+    return counted_columns(int(count), names, f'"{flag} {count}" in the relation')
+
+
+def _locate_labels(
+    path: Path, relation: str, attributes: Sequence[Attribute], options: Options
+) -> tuple[list[str], LabelFile | None]:
+    names = [attribute.name for attribute in attributes]
+    given = options.label_columns
+    if given is not None and not isinstance(given, Path):
+        return chosen_columns(given, names), None
+    if (xml := given or label_file_beside(path)) is not None:
+        try:
+            label_file = read_label_file(xml)
+            return label_file.among(names), label_file
+        except InputError:
+            # A file with a shorter stem may belong to something else.
+            if given or xml == sidecar_of(path) or meka_labels(relation, names) is None:
+                raise
+    if (labels := meka_labels(relation, names)) is not None:
+        return labels, None
+    raise InputError(
+        "nothing tells which attributes are labels: there is no Mulan XML file of the same name, "
+        f"and no -C in the relation. Give {LABEL_COLUMNS}: their names, an XML file, or a number "
+        "such as 6 for the first six or -6 for the last six."
+    )
+
+
+def _label_role(attribute: Attribute) -> int:
+    yes = 1 if attribute.values is None else attribute.yes
+    if yes is None:
+        raise InputError(
+            f'label "{attribute.name}" is declared {attribute.declaration:.60}, but a label is 0 '
+            f"or 1. Name only the binary labels with {LABEL_COLUMNS}."
+        )
+    return yes
+
+
+def _id_column(others: Sequence[Attribute], options: Options) -> str | None:
+    if options.id_column is not None:
+        return find_column(options.id_column, [other.name for other in others], ID_COLUMN)
+    return next((a.name for a in others if a.is_text and is_id_name(a.name)), None)
+
+
+def _row_names(attribute: Attribute, arrays: formats._Csr, texts: list[str]) -> tuple[str, ...]:
+    offsets, _, stored = arrays
+    data = np.zeros(len(offsets) - 1)
+    data[np.diff(offsets) > 0] = stored
+    if attribute.values is None:
+        return tuple("" if np.isnan(number) else f"{number:.17g}" for number in data.tolist())
+    values = [*(attribute.values or texts), ""]
+    return tuple(values[code] for code in np.nan_to_num(data, nan=-1).astype(int).tolist())
+
+
+def _instances(
+    text: str, roles: list[int], others: Sequence[Attribute], id_column: str | None
+) -> Instances:
+    from ..._data.features.instances import Instances, csr_of
+
+    cells, arrays, texts, weighted, any_sparse = formats.arff_rows(text, roles)
+    attributes = tuple(
+        attribute._replace(values=own) if attribute.is_text else attribute
+        for attribute, own in zip(others, texts, strict=True)
+    )
+    weights = None
+    if weighted:
+        weights = np.ones(cells.n_rows)
+        weights[[row for row, _ in weighted]] = [weight for _, weight in weighted]
+    return Instances(attributes, csr_of(arrays, len(others)), any_sparse, id_column, weights)

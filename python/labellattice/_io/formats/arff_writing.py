@@ -1,0 +1,93 @@
+"""Writing ARFF."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core import formats
+from ..._data.context import Context
+from ..._data.dataset import Dataset
+from ..._data.features.attributes import Attribute, free_name
+from ..._data.features.instances import Instances, arrays_of, as_csr, of_integers, side_by_side
+from ..._support.errors import InputError
+from .arff import ArffLayout, meka_labels
+
+_MAX_DENSE_LABELS = 200
+
+
+def arff_of(data: Dataset) -> str:
+    """The labels first, with MEKA's `-C` to say so."""
+    labels = data.context
+    if labels.n_labels == 0:
+        raise InputError("ARFF needs at least one label. Write CSV.")
+    whole = _label_instances(labels, {})
+    others = None if data._columns is None else data._columns.instances()
+    if labels._row_names is not None and (others is None or others.id_column is None):
+        ids = Attribute("id", "string", ["", *labels.row_names])
+        positions = of_integers({"id": np.arange(1, labels.n_rows + 1)})
+        whole = _joined(whole, replace(positions, declared=(ids,)))
+    if others is not None:
+        whole = replace(_joined(whole, others), weights=others.weights)
+    is_sparse = others.is_sparse if others and others.n_features else None
+    if is_sparse is None:
+        is_sparse = labels.n_labels > _MAX_DENSE_LABELS
+    name = data.name.replace(":", " ")
+    return _text(f"{name}: -C {labels.n_labels}", replace(whole, is_sparse=is_sparse))
+
+
+def arff_like(
+    data: Dataset, labels: Context, extra: Mapping[str, NDArray[np.int64]], layout: ArffLayout
+) -> tuple[str, bool]:
+    """The text in the layout that was read, and whether its `-C` finds the labels."""
+    assert data._columns is not None
+    declared = {attribute.name: attribute for attribute in layout.attributes}
+    whole = data._columns.instances().joined(_label_instances(labels, declared))
+    order = list(dict.fromkeys([*declared, *labels.label_names]))
+    if extra:
+        whole = whole.joined(of_integers(extra))
+        # The labels stay last if they were, or a negative -C would point elsewhere.
+        last = set(order[-labels.n_labels :]) == set(labels.label_names)
+        at = len(order) - labels.n_labels * last
+        order[at:at] = extra
+    try:
+        located = set(meka_labels(layout.relation, order) or ()) == set(labels.label_names)
+    except InputError:
+        located = False
+    return _text(layout.relation, whole.select(order)), located
+
+
+def _label_instances(labels: Context, declared: Mapping[str, Attribute]) -> Instances:
+    attributes = [declared.get(n) or Attribute(n, "{0,1}", ("0", "1")) for n in labels.label_names]
+    values = as_csr(labels.to_sparse())
+    # Under {1,0} a present label is at position 0.
+    if flipped := [at for at, attribute in enumerate(attributes) if attribute.yes == 0]:
+        order = np.arange(labels.n_labels)
+        order[flipped] = labels.n_labels + np.arange(len(flipped))
+        values = side_by_side([values, 1 - values[:, flipped].toarray()])[:, order]
+    return Instances(tuple(attributes), values, False)
+
+
+def _joined(first: Instances, second: Instances) -> Instances:
+    """Side by side, with a new name for each attribute of `second` whose name is taken."""
+    taken = {attribute.name for attribute in first.attributes}
+    clashes = [name for name in second.names() if name in taken]
+    taken.update(second.names())
+    renamed = {}
+    for name in clashes:
+        renamed[name] = free_name(name, taken)
+        taken.add(renamed[name])
+    attributes = tuple(a._replace(name=renamed.get(a.name, a.name)) for a in second.attributes)
+    return first.joined(replace(second, declared=attributes))
+
+
+def _text(relation: str, whole: Instances) -> str:
+    quote = formats.arff_quote
+    declarations = [f"@attribute {quote(a.name)} {a.declaration}" for a in whole.attributes]
+    header = "\n".join([f"@relation {quote(relation)}", "", *declarations, "", "@data\n"])
+    weights = [] if whole.weights is None else whole.weights.tolist()
+    texts = [attribute.values for attribute in whole.attributes]
+    return header + formats.arff_text(arrays_of(whole.values), texts, weights, whole.is_sparse)

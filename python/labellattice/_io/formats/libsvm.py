@@ -1,0 +1,53 @@
+"""Reading the formats whose labels are integer ids: libsvm, Extreme Classification and FIMI."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._core import formats
+from ..._data.context import Context
+from ..._data.dataset import Dataset, Origin
+from ..._data.features.attributes import Numbered
+from ..options import Options
+from ..source import Source
+
+if TYPE_CHECKING:
+    from ..._data.features.instances import Instances
+
+
+@dataclass(frozen=True)
+class LibsvmLayout:
+    """The ids of the features, used or not."""
+
+    features: range
+
+
+def read_fimi(source: Source, options: Options) -> Dataset:
+    """The labels are the ids that occur."""
+    cells, ids = formats.fimi_rows(source.text(options.encoding))
+    n_empty = np.count_nonzero(np.diff(cells.csr()[0]) == 0)
+    notes = (f"the empty lines ({n_empty:,}) are rows with no labels",) if n_empty else ()
+    return Dataset._of("", Context._of(cells, tuple(map(str, ids))), Origin(notes=notes))
+
+
+def read_libsvm(source: Source, options: Options) -> Dataset:
+    """Check every feature, but store only the labels."""
+    text = source.text(options.encoding)
+    cells, seen, first, _, ends = formats.libsvm_rows(text, False)
+    ids = range(first, first + cells.n_labels) if seen is None else seen
+    names = None if seen is None and first == 0 else tuple(map(str, ids))
+    features = range(*ends)
+    origin = Origin(format="xc" if seen is None else "libsvm", layout=LibsvmLayout(features))
+    columns = partial(_instances, text, features)
+    return Dataset._of("", Context._of(cells, names), origin, columns, len(features))
+
+
+def _instances(text: str, features: range) -> Instances:
+    from ..._data.features.instances import Instances, csr_of
+
+    arrays = formats.libsvm_rows(text, True)[3]
+    return Instances(Numbered(features), csr_of(arrays, len(features), features.start), True)

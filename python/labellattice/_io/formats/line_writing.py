@@ -1,0 +1,66 @@
+"""Writing the formats without columns: libsvm, Extreme Classification, FIMI and .cxt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..._core import formats
+from ..._data.context import Context
+from ..._data.dataset import Dataset
+from ..._data.features.attributes import Numbered, free_name
+
+
+def label_ids(labels: Context, kind: str) -> Sequence[str]:
+    """The names if the format can take them as ids, or else the positions."""
+    names = labels.label_names
+    if kind == "xc":
+        fits = names == tuple(map(str, range(1, len(names) + 1)))
+    else:
+        fits = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
+    return names if fits else tuple(map(str, range(len(names))))
+
+
+def fimi_of(labels: Context) -> str:
+    return formats.fimi_text(labels._cells, label_ids(labels, "fimi"))
+
+
+def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
+    """Features keep their ids if they had any; LIBSVM counts from 1, the other form from 0."""
+    from ..._data.features.instances import arrays_of, as_csr
+
+    X = as_csr((labels.n_rows, 0) if data.X is None else data.X)
+    declared = getattr(data._columns, "declared", None)
+    first = declared.ids.start if isinstance(declared, Numbered) else int(kind == "libsvm")
+    width = X.shape[1]
+    if labels.n_rows and width:
+        # The reader tells the range of the ids from those that occur, so the ends are spelt out.
+        ends = [0] if kind == "libsvm" and first == 0 else []
+        ends += [width - 1] if kind == "libsvm" or first == 1 else []
+        unused = sorted({end for end in ends if not (X.indices == end).any()})
+        offsets = np.concatenate([[0], X.indptr[1:] + len(unused)])
+        parts = (np.append([0.0] * len(unused), X.data), np.append(unused, X.indices), offsets)
+        X = as_csr((parts[0], parts[1].astype(np.int64), parts[2]), X.shape)
+    ids = label_ids(labels, kind)
+    if kind == "xc" and ids and not labels._cells.label_counts()[-1]:
+        ids = tuple(map(str, range(len(ids))))
+    header = f"{labels.n_rows} {width} {labels.n_labels}\n" * (kind == "xc")
+    return header + formats.libsvm_text(labels._cells, ids, arrays_of(X, first))
+
+
+def cxt_of(labels: Context) -> str:
+    """A name is one line that is not empty and has no outer spaces."""
+    rows = _lines(labels.row_names)
+    columns: dict[str, None] = {}
+    for name in _lines(labels.label_names):
+        columns[free_name(name, columns)] = None
+    grid = np.full((labels.n_rows, labels.n_labels + 1), ord("\n"), dtype=np.uint8)
+    grid[:, :-1] = np.frombuffer(b".X", dtype=np.uint8)[labels.to_numpy()]
+    lines = ["B", "", str(labels.n_rows), str(labels.n_labels), "", *rows, *columns, ""]
+    return "\n".join(lines) + grid.tobytes().decode()
+
+
+def _lines(names: Sequence[str]) -> list[str]:
+    return [re.sub(r"[\r\n]+", " ", name).strip(" \t") or "_" for name in names]

@@ -1,0 +1,1 @@
+"""Measures of the labels as a whole: their summary and their entropy."""

@@ -1,0 +1,33 @@
+"""The exceptions and the warning of the package."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from types import FrameType
+
+
+class LabelLatticeError(Exception):
+    """The base of every error that labellattice raises."""
+
+
+class InputError(LabelLatticeError, ValueError):
+    """The data or an option is wrong. The message names the place and the remedy."""
+
+
+class TooLargeError(LabelLatticeError):
+    """The input or the result is past a limit. The message names it and the way around it."""
+
+
+class LabelLatticeWarning(UserWarning):
+    """A result is right but needs care, or something could not be kept."""
+
+
+def warn(message: str) -> None:
+    """Issue a `LabelLatticeWarning` that points at the first caller outside the package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "labellattice":
+        frame = frame.f_back
+        level += 1
+    warnings.warn(message, LabelLatticeWarning, stacklevel=level)

@@ -1,0 +1,35 @@
+"""Phrases that many messages share."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 row" or "1,200 rows"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def quoted(names: Iterable[object], limit: int = 8) -> str:
+    """The first few names in quotes, for a message."""
+    texts = [f'"{name}"' for name in names]
+    more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
+    return ", ".join(texts[:limit]) + more
+
+
+def nearest_names(name: str, names: Iterable[str]) -> str:
+    """A sentence that offers the names most like a misspelt one."""
+    by_folded = {known.casefold(): known for known in names}
+    if not by_folded:
+        return "There are none."
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=3, cutoff=0.5)
+    if close:
+        return f"The nearest names are {quoted(by_folded[match] for match in close)}."
+    return f"The names are {quoted(by_folded.values())}."
+
+
+def in_bits(information: float) -> str:
+    """An amount of information to two digits, with its unit."""
+    number = f"{information:.2g}"
+    return f"{number} bit{'s' * (number != '1')}"
