@@ -15,7 +15,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 import labellattice as ll
-from labellattice._support.atomic import replacing
+from labellattice._support.atomic import atomic_write
 from scripts.download_data import datasets_folder
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -154,7 +154,7 @@ def reproduce(folder, out):
         (ROOT / "docs" / "paper.md").read_text("utf-8"),
         flags=re.S,
     )
-    with replacing(out / "paper.md") as path:
+    with atomic_write(out / "paper.md") as path:
         path.write_text(page, "utf-8")
     print(*tables.values(), f"Wrote {out / 'paper.md'} and its figures.", sep="\n")
 

@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 import labellattice as ll
-from labellattice._support.atomic import replacing
+from labellattice._support.atomic import atomic_write
 from labellattice.classifiers._scores import scores
 from tests import data
 
@@ -39,7 +39,7 @@ def saved(key, compute):
         SAVED.mkdir(parents=True, exist_ok=True)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             result = compute()
-        with replacing(path) as temporary:
+        with atomic_write(path) as temporary:
             temporary.write_text(json.dumps(result))
     return json.loads(path.read_text())
 

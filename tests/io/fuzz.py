@@ -46,7 +46,7 @@ def mutated(content, donors, draw):
 
 def labelled(data):
     offsets, labels = data.context._cells.csr()
-    return offsets.tolist(), data.context._named(labels)
+    return offsets.tolist(), data.context._names_at(labels)
 
 
 def check(path, options):

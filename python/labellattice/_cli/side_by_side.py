@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 def by_name(inputs: Inputs) -> dict[str, Dataset]:
     """Each file's data under its name, or under its path if two have one name."""
-    from .._measures.entropy import measurable
+    from .._data.context import as_nonempty_context
 
     data_sets = inputs.each()
     for file, data in zip(inputs.files, data_sets, strict=True):
-        measurable(data, file)
+        as_nonempty_context(data, file)
     names = [data.name for data in data_sets]
     distinct = len(set(names)) == len(names)
     return dict(zip(names if distinct else inputs.files, data_sets, strict=True))

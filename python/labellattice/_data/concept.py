@@ -41,7 +41,7 @@ class Concept:
     @property
     def intent(self) -> Names:
         """The names of the labels, in column order."""
-        return self._context._named(self._labels)
+        return self._context._names_at(self._labels)
 
     @property
     def extent(self) -> NDArray[np.int64]:
@@ -75,7 +75,7 @@ class Concept:
         return self <= other and self._support < other._support
 
     def _shown_intent(self) -> str:
-        names = self._context._named(self._labels[:_SHOWN_LABELS])
+        names = self._context._names_at(self._labels[:_SHOWN_LABELS])
         if len(self._labels) > len(names):
             names += (f"... {len(self._labels) - len(names):,} more",)
         return cell(names)

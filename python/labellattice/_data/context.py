@@ -62,7 +62,7 @@ class Context:
         row_names: Iterable[object] | None = None,
     ) -> None:
         given = as_names(label_names, "label_names")
-        inner = _context_in(labels)
+        inner = context_in(labels)
         if inner is None:
             data = convert(labels, given)
         else:
@@ -91,7 +91,7 @@ class Context:
         return context
 
     @classmethod
-    def _of(
+    def _from_cells(
         cls, cells: _core.Context, label_names: Names | None = None, row_names: Names | None = None
     ) -> Self:
         """Wrap cells from the core."""
@@ -156,17 +156,17 @@ class Context:
 
     def transpose(self) -> Context:
         """The context with rows and labels swapped. Row names, if any, must be distinct."""
-        return Context._of(self._cells.transpose(), self._row_names, self._label_names)
+        return Context._from_cells(self._cells.transpose(), self._row_names, self._label_names)
 
     def take(self, rows: Iterable[int | str]) -> Context:
         """The given rows, with all the labels. Rows are positions, names or a boolean mask."""
         positions = self._row_positions(rows)
         names = self._row_names and tuple(self._row_names[row] for row in positions.tolist())
-        return Context._of(self._cells.take(positions), self._label_names, names)
+        return Context._from_cells(self._cells.take(positions), self._label_names, names)
 
     def intent(self, rows: Iterable[int | str]) -> Names:
         """The labels that all of `rows` have. Rows are positions, names or a boolean mask."""
-        return self._named(self._cells.intent(self._row_positions(rows)))
+        return self._names_at(self._cells.intent(self._row_positions(rows)))
 
     def extent(self, label_names: Iterable[str]) -> NDArray[np.int64]:
         """The positions of the rows that have all of the labels."""
@@ -174,7 +174,7 @@ class Context:
 
     def closure(self, label_names: Iterable[str]) -> Names:
         """The labels that always come with the given ones, those included."""
-        return self._named(self._cells.intent(self.extent(label_names)))
+        return self._names_at(self._cells.intent(self.extent(label_names)))
 
     def clarify(self) -> Reduction:
         """Merge equal rows, and equal labels. The lattice keeps its shape."""
@@ -219,7 +219,7 @@ class Context:
 
         return implications(self, max_implications, max_exclusions)
 
-    def _named(self, labels: NDArray[np.integer[Any]]) -> Names:
+    def _names_at(self, labels: NDArray[np.integer[Any]]) -> Names:
         name = str if self._label_names is None else self._label_names.__getitem__
         return tuple(map(name, labels.tolist()))
 
@@ -255,7 +255,7 @@ class Context:
         return hash(self._cells)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Context._of, (self._cells, self._label_names, self._row_names)
+        return Context._from_cells, (self._cells, self._label_names, self._row_names)
 
     def __repr__(self) -> str:
         return (
@@ -266,10 +266,25 @@ class Context:
 
 def as_context(labels: LabelData) -> Context:
     """Any label data as a `Context`. Every function that takes `labels` starts here."""
-    return _context_in(labels) or Context(labels)
+    return context_in(labels) or Context(labels)
 
 
-def _context_in(labels: object) -> Context | None:
+def as_nonempty_context(labels: LabelData, source: str = "The data") -> Context:
+    """Label data as a context that has something to measure."""
+    context = as_context(labels)
+    if context.n_rows == 0:
+        raise InputError(
+            f"{source} has no rows, so there is nothing to measure. Give at least one."
+        )
+    if context.n_labels == 0:
+        raise InputError(
+            f"{source} has no labels, so there is nothing to measure. Give at least one label "
+            "column, or tags that are not all empty."
+        )
+    return context
+
+
+def context_in(labels: object) -> Context | None:
     """The context that `labels` is, or holds as a `Dataset` does."""
     inner = labels if isinstance(labels, Context) else getattr(labels, "context", None)
     return inner if isinstance(inner, Context) else None

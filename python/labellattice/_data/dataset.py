@@ -76,7 +76,7 @@ class Dataset:
             self._columns = Instances.of_matrix(X, feature_names, self._context.n_rows)
 
     @classmethod
-    def _of(
+    def _from_parts(
         cls,
         name: str,
         context: Context,
@@ -172,7 +172,7 @@ class Dataset:
         positions = self._context._row_positions(rows)
         columns = partial(self._columns_at, positions)
         context = self._context.take(positions)
-        return Dataset._of(self._name, context, self._origin, columns, self._n_features)
+        return Dataset._from_parts(self._name, context, self._origin, columns, self._n_features)
 
     def _columns_at(self, rows: NDArray[np.int64]) -> Columns | None:
         return self._columns and self._columns.take(rows)
@@ -181,7 +181,7 @@ class Dataset:
         return self._context.n_rows
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Dataset._of, (self._name, self._context, self._origin, self._columns)
+        return Dataset._from_parts, (self._name, self._context, self._origin, self._columns)
 
     def __repr__(self) -> str:
         sizes = {"row": len(self), "label": self._context.n_labels, "feature": self.n_features}

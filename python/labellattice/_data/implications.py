@@ -154,7 +154,7 @@ def implications(context: Context, max_implications: int, max_exclusions: int) -
     chain = [max(above, key=levels.__getitem__)] if above else []
     while chain and levels[chain[-1]] > 0:
         chain.append(max(above[chain[-1]].tolist(), key=levels.__getitem__))
-    directly_implies = [list(context._named(labels)) for labels in above.values()]
+    directly_implies = [list(context._names_at(labels)) for labels in above.values()]
 
     excludes = table("excludes", rarer, commoner).with_columns(other_support=supports[commoner])
     ordered = {
@@ -165,9 +165,9 @@ def implications(context: Context, max_implications: int, max_exclusions: int) -
     }
     return Implications(
         n_implications=n_implications,
-        unused=context._named(np.flatnonzero(supports == 0)),
-        universal=context._named(np.flatnonzero((supports == context.n_rows) & (supports > 0))),
-        longest_chain=context._named(np.array(chain[::-1], dtype=np.int64)),
+        unused=context._names_at(np.flatnonzero(supports == 0)),
+        universal=context._names_at(np.flatnonzero((supports == context.n_rows) & (supports > 0))),
+        longest_chain=context._names_at(np.array(chain[::-1], dtype=np.int64)),
         width=len(irreducible) - _largest_matching(order.irreducibles_above()),
         _implies=FrozenTable(table("implies", *implied.T)),
         _duplicates=FrozenTable(table("duplicate_of", copies, first_equal[copies])),
@@ -182,4 +182,4 @@ def _largest_matching(above: _core.Context) -> int:
         return 0
     from scipy.sparse.csgraph import maximum_bipartite_matching
 
-    return int((maximum_bipartite_matching(Context._of(above).to_sparse()) >= 0).sum())
+    return int((maximum_bipartite_matching(Context._from_cells(above).to_sparse()) >= 0).sum())

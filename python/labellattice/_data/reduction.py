@@ -109,5 +109,5 @@ def reduction(context: Context, *, drop_reducible: bool) -> Reduction:
     labels, label_map = _survivors(label_classes, keep_label)
     taken = context.take(rows)
     cells = taken._cells.transpose().take(labels).transpose()
-    reduced = Context._of(cells, context._named(labels), taken._row_names)
+    reduced = Context._from_cells(cells, context._names_at(labels), taken._row_names)
     return Reduction(reduced, context, row_map, label_map)

@@ -17,7 +17,7 @@ from .._lattice.lattice import Lattice, fitting_support
 from .._lattice.marks import Mark, marks
 from .._support.errors import InputError
 from .._support.wording import counted
-from .style import checked_count, literal, shortened
+from .style import checked_count, plain_text_props, shortened
 
 LABEL_SIZE, ROW_SIZE = 9.0, 7.5
 LINE_HEIGHT = 1.25
@@ -143,7 +143,7 @@ def _wrapped(names: Names) -> Names:
 
 def text_width(text: str, size: float) -> float:
     """The length of one line."""
-    font = FontProperties(family=literal()["fontfamily"], size=size)
+    font = FontProperties(family=plain_text_props()["fontfamily"], size=size)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 

@@ -16,7 +16,7 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
-from .style import GREY, INK, literal, shortened
+from .style import GREY, INK, plain_text_props, shortened
 
 Points: TypeAlias = NDArray[np.float64]
 
@@ -53,7 +53,7 @@ def name_points(
             color=INK,
             zorder=5,
             in_layout=False,
-            **literal(),
+            **plain_text_props(),
         )
         for name, (x, y) in zip(names, points, strict=True)
     ]

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rich.cells import cell_len, set_cell_size
 
-from .._support.atomic import PathLike, replacing
+from .._support.atomic import PathLike, atomic_write
 from .._support.display import printable
 from .._support.errors import InputError, TooLargeError
 from .._support.options import whole_number
@@ -56,7 +56,7 @@ def _installed_fallbacks() -> list[str]:
     return [name for name in _FALLBACK_FONTS if name in installed]
 
 
-def literal() -> dict[str, Any]:
+def plain_text_props() -> dict[str, Any]:
     """Text properties for users' names: "$" starts no mathematics, and any script finds a font."""
     fonts = [*mpl.rcParams["font.family"], *_installed_fallbacks()]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
@@ -109,7 +109,7 @@ def save(axes: Axes, path: PathLike) -> None:
     check_figure_path(path)
     figure = root_figure(axes)
     try:
-        with replacing(path) as temporary, mpl.rc_context({"svg.fonttype": "none"}):
+        with atomic_write(path) as temporary, mpl.rc_context({"svg.fonttype": "none"}):
             figure.savefig(temporary, dpi=160, bbox_inches="tight")
     finally:
         pyplot.close(figure)

@@ -9,7 +9,7 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from .._data.context import Names
-from .._support.atomic import replacing
+from .._support.atomic import atomic_write
 from .._support.errors import InputError
 from .spreadsheet_text import guarded_table
 
@@ -51,7 +51,7 @@ def as_text(batches: Iterator[pl.DataFrame], names: Names, form: str) -> Iterato
 
 
 def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -> None:
-    with replacing(path) as temporary:
+    with atomic_write(path) as temporary:
         if form == "parquet":
             schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
             register_io_source(lambda *_: batches, schema=schema).sink_parquet(temporary)

@@ -17,7 +17,7 @@ from .formats.cxt import read_cxt
 from .formats.libsvm import read_fimi, read_libsvm
 from .formats.names import TABLES, format_of, named_format
 from .options import Options, checked_options
-from .source import Source, load, naming, split_name
+from .source import Source, load, prefix_errors_with, split_name
 from .stacking import common_name, stack
 
 _READERS = {
@@ -98,7 +98,7 @@ def read_files(paths: object, options: Options, format: str | None) -> Dataset:
     named = None if format is None else named_format(format)
     sources = []
     for path in _paths(paths):
-        with naming(path):
+        with prefix_errors_with(path):
             source = load(path)
             sources.append((source, named or format_of(source, options.encoding)))
     _warn_of_unused(options, {kind for _, kind in sources})
@@ -114,7 +114,7 @@ def read_sources(sources: Sequence[tuple[Source, str]], options: Options) -> Dat
             parts += _read_tables(files, kind, options)
             continue
         for source in files:
-            with naming(source.path):
+            with prefix_errors_with(source.path):
                 parts.append(_placed(_READERS[kind](source, options), [source.path], kind))
     return stack(parts)
 
@@ -125,12 +125,12 @@ def _read_tables(sources: Sequence[Source], kind: str, options: Options) -> Iter
 
     tables = []
     for source in sources:
-        with naming(source.path):
+        with prefix_errors_with(source.path):
             tables.append(read_table(source, options, kind))
     for _, run in groupby(tables, key=lambda table: table.style.classes):
         alike = list(run)
         paths = [table.parts[0].path for table in alike]
-        with naming(paths[0]):
+        with prefix_errors_with(paths[0]):
             data = dataset_of(alike, options)
         yield _placed(data, paths, kind)
 

@@ -57,7 +57,7 @@ def split_name(path: Path) -> tuple[str, str, str]:
 
 
 @contextlib.contextmanager
-def naming(path: object) -> Iterator[None]:
+def prefix_errors_with(path: object) -> Iterator[None]:
     """Put the file's name in front of errors, which start with their place or in lower case."""
     try:
         yield

@@ -56,8 +56,8 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
         ids = [each.layout.features for each in origins]
         n_features = max(each.stop for each in ids) - min(each.start for each in ids)
     name = common_name([part.name for part in parts])
-    context = Context._of(cells, names, row_names)
-    return Dataset._of(name, context, origin, partial(_columns, parts), n_features)
+    context = Context._from_cells(cells, names, row_names)
+    return Dataset._from_parts(name, context, origin, partial(_columns, parts), n_features)
 
 
 def _all_labels(parts: Sequence[Dataset]) -> Names:

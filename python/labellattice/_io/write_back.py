@@ -20,7 +20,7 @@ from .formats.arff import ArffLayout
 from .formats.mulan import label_file_beside, label_file_content, sidecar_of
 from .formats.names import TABLES, format_to_write
 from .options import LABEL_COLUMNS, find_column
-from .source import naming, split_name
+from .source import prefix_errors_with, split_name
 from .writing import line_text, save, write
 
 Extra = Mapping[str, NDArray[np.int64]]
@@ -35,7 +35,7 @@ def has_columns(data: Dataset) -> bool:
 
 def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
     """The value in each row of a column that is not a label: floats, or objects for text."""
-    with naming(data._origin.files[0] if data._origin.files else data.name):
+    with prefix_errors_with(data._origin.files[0] if data._origin.files else data.name):
         if name in data.label_names and has_columns(data) and not _has(data, name):
             raise InputError(f'"{name}" for {option} is a label. Name another column.')
         if data._columns is None or (data._origin.format and not has_columns(data)):
@@ -83,9 +83,13 @@ def write_like(
     target = Path(os.path.expanduser(path))
     kind, layout = _kind_for(data, target), data._origin.layout
     old = data.context
-    new = old if labels is None else Context._of(labels._cells, old._label_names, old._row_names)
+    new = (
+        old
+        if labels is None
+        else Context._from_cells(labels._cells, old._label_names, old._row_names)
+    )
     added = {name: np.asarray(values, dtype=np.int64) for name, values in (extra or {}).items()}
-    with naming(target):
+    with prefix_errors_with(target):
         for name in added:
             if kind not in ("arff", "mulan", *TABLES):
                 raise InputError(f'the format has no room for a column "{name}". Use CSV or ARFF.')
@@ -99,7 +103,7 @@ def write_like(
 
                 numbers = of_integers(added)
                 columns = columns.instances().joined(numbers) if columns else numbers
-            write(Dataset._of(data.name, new, data._origin, columns), target, format=kind)
+            write(Dataset._from_parts(data.name, new, data._origin, columns), target, format=kind)
         elif kind in TABLES:
             save({target: _table_like(data, new, added, kind, target)})
         elif isinstance(layout, ArffLayout):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .._data.context import Context, LabelData
 from .._data.dataset import Dataset
-from .._support.atomic import PathLike, replacing
+from .._support.atomic import PathLike, atomic_write
 from .._support.errors import InputError, warn
 from .._support.options import one_of
 from .._support.wording import quoted
@@ -22,7 +22,7 @@ from .formats.names import FORMATS, TABLES, format_to_write, named_format
 from .losses import losses
 from .options import FORMAT, Options
 from .reading import read_sources
-from .source import COMPRESSIONS, Source, naming, split_name
+from .source import COMPRESSIONS, Source, prefix_errors_with, split_name
 
 
 def write(
@@ -57,7 +57,7 @@ def write(
     kind = format_to_write(target) if format is None else named_format(format)
     if not isinstance(data, Dataset):
         data = Dataset(data, name=split_name(target)[0])
-    with naming(target):
+    with prefix_errors_with(target):
         if kind is None:
             raise InputError(
                 f"its suffix names no format. Use one such as .csv or .arff, or give {FORMAT}: "
@@ -146,4 +146,4 @@ def save(files: Mapping[Path, bytes]) -> None:
         for path, content in files.items():
             module = COMPRESSIONS.get(path.suffix.lower())
             packed = importlib.import_module(module).compress(content) if module else content
-            stack.enter_context(replacing(path)).write_bytes(packed)
+            stack.enter_context(atomic_write(path)).write_bytes(packed)

@@ -58,7 +58,7 @@ def marks(lattice: Lattice) -> list[Mark]:
 
     return [
         Mark(
-            context._named(labels[offsets[at] : offsets[at + 1]]),
+            context._names_at(labels[offsets[at] : offsets[at + 1]]),
             row_texts(at),
             radius(support),
             bool(n_upper[at] == 1),

@@ -9,10 +9,9 @@ import numpy as np
 import polars as pl
 
 from .. import _core
-from .._data.context import Context, LabelData, as_context
+from .._data.context import LabelData, as_nonempty_context
 from .._data.dataset import Dataset
 from .._support.display import Displayed, FrozenTable, Page
-from .._support.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -125,21 +124,6 @@ class EntropyBalance(Displayed):
         return Page(title, facts, self.notes, {"By label, most balanced first": labels})
 
 
-def measurable(labels: LabelData, source: str = "The data") -> Context:
-    """Label data as a context that has something to measure."""
-    context = as_context(labels)
-    if context.n_rows == 0:
-        raise InputError(
-            f"{source} has no rows, so there is nothing to measure. Give at least one."
-        )
-    if context.n_labels == 0:
-        raise InputError(
-            f"{source} has no labels, so there is nothing to measure. Give at least one label "
-            "column, or tags that are not all empty."
-        )
-    return context
-
-
 def smet(labels: LabelData) -> EntropyBalance:
     """Place each label, and their mean, in the source multivariate entropy triangle.
 
@@ -157,7 +141,7 @@ def smet(labels: LabelData) -> EntropyBalance:
         >>> balance.joint_entropy
         2.0
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     joint, marginal, residual, counts = _core.measures.entropies(context._cells)
     shares = {"delta_h": np.maximum(1 - marginal, 0), "m": marginal - residual, "vi": residual}
     return EntropyBalance(

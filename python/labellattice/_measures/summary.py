@@ -9,10 +9,10 @@ import polars as pl
 
 from .. import _core
 from .._counting.listing import concept_frame
-from .._data.context import LabelData
+from .._data.context import LabelData, as_nonempty_context
 from .._data.dataset import Dataset
 from .._support.display import Displayed, FrozenTable, Page
-from .entropy import EntropyBalance, Kind, measurable, smet
+from .entropy import EntropyBalance, Kind, smet
 
 # The numbers of a summary, and what each is called in print.
 CAPTIONS = {
@@ -114,7 +114,7 @@ def describe(labels: LabelData) -> Summary:
         >>> summary.by_label["irlbl"].to_list()
         [3.0, 1.0, 1.5]
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     balance = smet(labels if isinstance(labels, Dataset) else context)
     n_features = labels.n_features if isinstance(labels, Dataset) else 0
     ratios, label_scumble, scumble, scumble_cv = _core.measures.imbalance(context._cells)
@@ -159,7 +159,7 @@ def labelset_histogram(labels: LabelData) -> pl.DataFrame:
         >>> labelset_histogram([{"sea", "sun"}, {"sea", "sun"}, {"fog"}, set()]).rows()
         [(['sea', 'sun'], 2), ([], 1), (['fog'], 1)]
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     sets, counts, _ = _core.measures.labelset_histogram(context._cells, context.n_rows)
     table = concept_frame(*sets.csr(), counts, pl.Enum(context.label_names))
     return table.rename({"intent": "labelset", "support": "count"})

@@ -36,7 +36,7 @@ def folds(survey: Survey) -> Finding:
         sentences = [
             f"{that(len(scarce), 'label is', 'labels are')} on fewer than {n_splits} rows, and so "
             f"will be missing from some of {n_splits} folds: "
-            f"{listed(survey.context._named(scarce))}."
+            f"{listed(survey.context._names_at(scarce))}."
         ]
     if survey.rarest_labelset > 1:
         sentences.append(f"Up to {survey.rarest_labelset:,} folds can each have every labelset.")

@@ -35,7 +35,7 @@ def variety(surveys: Sequence[Survey]) -> Finding:
 
 
 def shared_labels(surveys: Sequence[Survey]) -> Finding:
-    used = {s.name: set(s.context._named(s.counts.nonzero()[0])) for s in surveys}
+    used = {s.name: set(s.context._names_at(s.counts.nonzero()[0])) for s in surveys}
     shared, every = set.intersection(*used.values()), set.union(*used.values())
     call = (
         "tables = [ll.describe(data).by_label for data in data_sets.values()]\n"

@@ -41,7 +41,7 @@ def commonest_labelsets(context: Context) -> list[tuple[Names, int]]:
     """Each with its number of rows."""
     sets, counts, _ = _core.measures.labelset_histogram(context._cells, _LABELSETS)
     offsets, labels = sets.csr()
-    names = map(context._named, np.split(labels, offsets[1:-1]))
+    names = map(context._names_at, np.split(labels, offsets[1:-1]))
     return list(zip(names, counts.tolist(), strict=True))
 
 
@@ -61,9 +61,13 @@ def diagram(survey: Survey) -> Diagram:
     # The commonest distinct labels alone decide which support fits, and are quicker to search.
     columns = context._cells.transpose().labelsets()[0]
     commonest = np.argsort(-np.diff(columns.csr()[0]))[: _LEGIBLE_CONCEPTS + 1]
-    floor = fitting_support(Context._of(columns.take(commonest).transpose()), 0, _LEGIBLE_CONCEPTS)
+    floor = fitting_support(
+        Context._from_cells(columns.take(commonest).transpose()), 0, _LEGIBLE_CONCEPTS
+    )
     # Without row names, which may identify people, the page is safer to pass on.
-    return legible_diagram(Context._of(context._cells, context._label_names), min_support=floor)
+    return legible_diagram(
+        Context._from_cells(context._cells, context._label_names), min_support=floor
+    )
 
 
 def heat_map(survey: Survey) -> HeatMap:
@@ -76,7 +80,7 @@ def heat_map(survey: Survey) -> HeatMap:
     order, _ = cluster_labels(matrix)
     np.fill_diagonal(matrix, 0)
     largest = float(np.abs(matrix).max()) or 1.0
-    return HeatMap(context._named(np.array(order)), matrix[np.ix_(order, order)], largest)
+    return HeatMap(context._names_at(np.array(order)), matrix[np.ix_(order, order)], largest)
 
 
 def label_table(survey: Survey) -> pl.DataFrame:

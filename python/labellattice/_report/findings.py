@@ -59,7 +59,7 @@ def constant(survey: Survey) -> Finding:
     context = survey.context
     ends = {"no": 0, "every": context.n_rows}
     found = {
-        rows: context._named(np.flatnonzero(survey.counts == end)) for rows, end in ends.items()
+        rows: context._names_at(np.flatnonzero(survey.counts == end)) for rows, end in ends.items()
     }
     number = sum(map(len, found.values()))
     if not number:

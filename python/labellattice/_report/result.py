@@ -10,10 +10,9 @@ from typing import TypeVar
 
 import polars as pl
 
-from .._data.context import LabelData
+from .._data.context import LabelData, as_nonempty_context
 from .._data.dataset import Dataset
-from .._measures.entropy import measurable
-from .._support.atomic import PathLike, replacing
+from .._support.atomic import PathLike, atomic_write
 from .._support.display import FrozenTable
 from .._support.errors import InputError, TooLargeError
 from .._support.progress import ProgressBar
@@ -65,7 +64,7 @@ class Report:
     def save(self, path: PathLike) -> None:
         """Write the page to a file whose name ends in .html or .htm."""
         check_page_path(path)
-        with replacing(path) as temporary:
+        with atomic_write(path) as temporary:
             temporary.write_bytes(self._html.encode())
 
     def __repr__(self) -> str:
@@ -105,7 +104,7 @@ def report(labels: LabelData, *, progress: bool | None = None) -> Report:
     if not labels or len(data_sets) < len(labels):
         raise InputError("The dict is empty or repeats a name. Give each data set its own name.")
     for name, data in data_sets.items():
-        measurable(data, f'The data set "{shown(name)}"')
+        as_nonempty_context(data, f'The data set "{shown(name)}"')
     # A key of any other type may have no literal, so it goes by position.
     sources = {
         str(key): f"ll.Context(data_sets[{key!r}])"

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._counting import Estimate, estimate_concepts
-from .._data.context import Context, LabelData, Names
+from .._data.context import Context, LabelData, Names, as_nonempty_context
 from .._data.dataset import Dataset
 from .._data.implications import Implications
-from .._measures.entropy import measurable
 from .._measures.summary import Summary, describe
 from .._support.errors import TooLargeError
 from .._support.options import resolve_threads
@@ -87,7 +86,7 @@ class Survey:
 
 def survey(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
     """Measure one data set, and call `tick` now and then."""
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     sets, set_counts, _ = context._cells.labelsets()
     counts = context._cells.label_counts()
     varying = _varying(counts, context.n_rows)
@@ -113,7 +112,7 @@ def survey(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
 def only(context: Context, columns: NDArray[np.int64]) -> Context:
     """All rows with the labels of the given columns, in that order."""
     cells = context._cells.transpose().take(columns).transpose()
-    return Context._of(cells, context._named(columns))
+    return Context._from_cells(cells, context._names_at(columns))
 
 
 def most_balanced(context: Context, n: int) -> Context:
@@ -146,7 +145,7 @@ def _duplicates(context: Context, sets: _core.Context, columns: NDArray[np.int64
         groups.setdefault(classes[at], []).append(columns[at])
     counts = context._cells.label_counts()
     commonest_first = sorted(groups.values(), key=lambda group: -counts[group[0]])
-    return [context._named(np.array(group)) for group in commonest_first]
+    return [context._names_at(np.array(group)) for group in commonest_first]
 
 
 def _relabellings(sets: _core.Context, counts: NDArray[np.int64]) -> list[Relabelling]:

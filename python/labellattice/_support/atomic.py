@@ -15,7 +15,7 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 
 
 @contextlib.contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
+def atomic_write(path: PathLike) -> Iterator[Path]:
     """Yield a temporary path with the same suffixes. It replaces `path` if the block succeeds."""
     target = Path(os.path.realpath(Path(path).expanduser()))
     # The name is cut from the left so that the temporary one fits wherever the real one does.

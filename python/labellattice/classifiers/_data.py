@@ -134,6 +134,6 @@ def distinct_rows(bits: NDArray[Any]) -> tuple[Positions, Positions]:
 def sorted_labelsets(labels: Context) -> tuple[Context, Positions]:
     """The distinct labelsets and each row's own, in an order that ignores that of the rows."""
     cells, _, of_row = labels._cells.labelsets()
-    sets = Context._of(cells, labels._label_names)
+    sets = Context._from_cells(cells, labels._label_names)
     first, rank = distinct_rows(sets.to_numpy())
     return sets.take(first), rank[of_row]

@@ -85,7 +85,9 @@ class LabelsetDecoder(Wrapper):
         sets, counts, _ = training.labels._cells.labelsets()
         room = whole_number(self.max_labelsets, "max_labelsets", least=2)
         frequent = sets.take(np.argsort(-counts, kind="stable")[:room])
-        self.labelsets_, _ = sorted_labelsets(Context._of(frequent, training.labels._label_names))
+        self.labelsets_, _ = sorted_labelsets(
+            Context._from_cells(frequent, training.labels._label_names)
+        )
         own = {name: getattr(self, name) for name in ("n_jobs", "random_state", "progress")}
         given = {name: value for name, value in own.items() if value is not None}
         self.estimator_: Classifier = clone(self.estimator).set_params(**given).fit(*training)

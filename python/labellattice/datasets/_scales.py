@@ -31,7 +31,7 @@ def nominal_scale(n: int) -> Context:
     """
     n = whole_number(n, "n", least=1)
     check_shape(n, n)
-    return Context._of(cells_of(np.ones(n, dtype=np.int64), np.arange(n), n))
+    return Context._from_cells(cells_of(np.ones(n, dtype=np.int64), np.arange(n), n))
 
 
 def contranominal_scale(n: int) -> Context:

@@ -14,8 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, gen_batches
 
 from .. import _core
-from .._data.context import Context, LabelData
-from .._measures.entropy import measurable
+from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError, warn
 from .._support.estimators import checked_features
 from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
@@ -89,7 +88,7 @@ def mutual_information_given_features(
         0.0
         0.3
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     shape = square_shape(context, "The mutual information")
     X = features_for(X, context)
     if whole_number(n_neighbors, "n_neighbors", least=1) > _core.measures.MAX_NEIGHBOURS:

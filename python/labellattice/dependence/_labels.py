@@ -11,8 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.context import Context, LabelData
-from .._measures.entropy import measurable
+from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError
 from .._support.options import check_dense_size, whole_number
 from .._support.progress import ProgressBar
@@ -66,7 +65,7 @@ def mutual_information(labels: LabelData) -> NDArray[np.float64]:
                [1., 1., 0.],
                [0., 0., 1.]])
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     shape = square_shape(context, "The mutual information")
     return _core.measures.mutual_information(context._cells).reshape(shape)
 
@@ -90,7 +89,7 @@ def correlation(labels: LabelData) -> NDArray[np.float64]:
                [-1.,  1.,  0.],
                [ 0.,  0.,  1.]])
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     shape = square_shape(context, "The correlation")
     matrix = _core.measures.correlation(context._cells).reshape(shape)
     np.fill_diagonal(matrix, 1)
@@ -120,7 +119,7 @@ def strongest_pairs(
         >>> strongest_pairs(days, n=1).rows()
         [('rain', 'sun', 1.0, -1.0, 0)]
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     n = min(whole_number(n, "n"), context.n_labels * (context.n_labels - 1) // 2)
     if n > MAX_PAIRS:
         raise TooLargeError(f"That would be {n:,} pairs, and the limit is {MAX_PAIRS:,}. Lower n.")
@@ -158,7 +157,7 @@ def conditional_mutual_information(
         >>> conditional_mutual_information(parity, 0, 1, given=2)
         1.0
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     known = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
     first, second, *rest = (label_position(context, label) for label in (a, b, *known))
     return float(_core.measures.conditional_mutual_information(context._cells, first, rest)[second])

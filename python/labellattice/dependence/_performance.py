@@ -17,8 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from .. import _core
-from .._data.context import Context, LabelData
-from .._measures.entropy import measurable
+from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError
 from .._support.estimators import seeded, take
 from .._support.options import RandomState, resolve_seed, whole_number
@@ -67,7 +66,7 @@ def performance_difference(
         >>> gain["difference"] > 2 * gain["std"]
         True
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     X = features_for(X, context)
     if context.n_rows < 2:
         raise InputError("The data has 1 row, which cannot be cross-validated. Give at least 2.")
@@ -159,7 +158,7 @@ def _score_fold(
         return target[test] == classes[predicted]
 
     used = np.unique(pairs)
-    values = dict(zip(used, Context._of(rows_of_label.take(used)).to_numpy(), strict=True))
+    values = dict(zip(used, Context._from_cells(rows_of_label.take(used)).to_numpy(), strict=True))
     alone = {label: is_right(target) for label, target in values.items()}
     scores = [
         (is_right(2 * values[a] + values[b]).mean(), (alone[a] & alone[b]).mean()) for a, b in pairs

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from .._data.context import Context, LabelData
-from .._measures.entropy import Coordinates, measurable, smet
+from .._data.context import Context, LabelData, as_nonempty_context
+from .._measures.entropy import Coordinates, smet
 from .._measures.summary import labelset_histogram
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.wording import quoted
@@ -205,14 +205,14 @@ def audit_split(
         >>> audit_split(tags, [[0, 2], [1, 3]]).keeps_lattice
         True
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     given = read_parts(parts, context, train)
     numbered = None if groups is None else number_groups(groups, context.n_rows)
     tally = Tally(given, context.n_rows, numbered)
     of_labels, of_sets = LabelTally(tally, context), LabelsetTally(tally, context)
     leaked = _leaked_groups(tally, given, numbered)
     uses = np.bincount(tally.rows, minlength=context.n_rows)
-    unnamed = Context._of(context._cells, context._label_names)
+    unnamed = Context._from_cells(context._cells, context._label_names)
     by_part = pl.DataFrame(
         {
             "part": given.names,

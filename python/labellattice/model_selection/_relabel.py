@@ -139,7 +139,7 @@ def relabel(
         n_rows=context.n_rows,
         n_labelsets_before=before._n_labelsets,
         n_labelsets_after=after._n_labelsets,
-        labels_lost=context._named(np.flatnonzero((had > 0) & (has == 0))),
+        labels_lost=context._names_at(np.flatnonzero((had > 0) & (has == 0))),
         before=before,
         after=after,
         _changes=FrozenTable(_changes(context, donors)),

@@ -6,8 +6,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from .._data.context import LabelData
-from .._measures.entropy import measurable
+from .._data.context import LabelData, as_nonempty_context
 from .._support.options import RandomState
 from ._relabel import RelabelReport, Weights, relabel, warn_of_lost_labels
 from ._rows import check_length, with_labels_of
@@ -53,7 +52,7 @@ class HapaxRelabeler(BaseEstimator):  # type: ignore[misc]
 
     def fit_resample(self, X: Any, y: LabelData) -> tuple[Any, Any]:
         """Return `X` itself, which may be `None`, and new labels in the type of `y`."""
-        context = measurable(y)
+        context = as_nonempty_context(y)
         check_length(y, "y", context.n_rows)
         if X is not None:
             check_length(X, "X", context.n_rows)

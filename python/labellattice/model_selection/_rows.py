@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._data.context import Context, _context_in
+from .._data.context import Context, context_in
 from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.wording import counted
@@ -22,7 +22,7 @@ _LIBRARIES = ("datasets", "labellattice", "pandas", "pyarrow", "scipy")
 
 def check_length(array: Any, name: str, n_rows: int) -> None:
     """Refuse a container that does not have one entry for each row of the labels."""
-    if (context := _context_in(array)) is not None:
+    if (context := context_in(array)) is not None:
         length = context.n_rows
     elif getattr(array, "shape", ()):
         length = array.shape[0]
@@ -56,11 +56,13 @@ def take(array: Any, rows: Rows) -> Any:
 
 def with_labels_of(labels: Any, donors: Rows) -> Any:
     """Label data of the same type, in which each row has the labels of its donor."""
-    if (context := _context_in(labels)) is not None:
-        new = Context._of(context._cells.take(donors), context._label_names, context._row_names)
+    if (context := context_in(labels)) is not None:
+        new = Context._from_cells(
+            context._cells.take(donors), context._label_names, context._row_names
+        )
         if not isinstance(labels, Dataset):
             return new
-        return Dataset._of(labels.name, new, labels._origin, labels._columns)
+        return Dataset._from_parts(labels.name, new, labels._origin, labels._columns)
     taken = take(labels, donors)
     if isinstance(taken, list | tuple):
         return type(taken)(map(copy.copy, taken))

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from .. import _core
-from .._data.context import Context, LabelData
-from .._measures.entropy import Coordinates, measurable, smet
+from .._data.context import Context, LabelData, as_nonempty_context
+from .._measures.entropy import Coordinates, smet
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.errors import InputError, warn
 from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
@@ -120,8 +120,8 @@ def threshold_sweep(
         >>> sweep.by_threshold.select("threshold", "rows_changed", "labelsets").rows()
         [(0, 0, 3), (1, 1, 2)]
     """
-    whole = measurable(labels)
-    context = Context._of(whole._cells, whole._label_names)
+    whole = as_nonempty_context(labels)
+    context = Context._from_cells(whole._cells, whole._label_names)
     sizes = fold_sizes(whole_number(n_splits, "n_splits", least=2), context.n_rows)
     limit = min(whole_number(max_concepts, "max_concepts"), 2**63)
     seed, threads = resolve_seed(random_state), resolve_threads(n_jobs)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .._figures.style import BLUE, GREY, INK, literal, new_axes, shortened
+from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props, shortened
 
 if TYPE_CHECKING:
     from ..classifiers import Comparison
@@ -49,7 +49,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
             ha="right" if side < 0 else "left",
             va="center",
             annotation_clip=False,
-            **literal(),
+            **plain_text_props(),
         )
     for at, ends in enumerate(groups):
         ax.plot(ends, [0.5 + _BAR_STEP * at] * 2, color=BLUE, lw=4, marker="o", markersize=3)
@@ -60,7 +60,9 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
     ax.xaxis.tick_top()
     ax.spines[["left", "right", "bottom"]].set_visible(False)
     ax.spines["top"].set_bounds(1, count)
-    ax.set_title(f"Mean rank by {comparison.scoring} over {comparison._blocks()}", **literal())
+    ax.set_title(
+        f"Mean rank by {comparison.scoring} over {comparison._blocks()}", **plain_text_props()
+    )
     ax.set_xlabel(
         f"A bar joins methods within the critical difference, {difference:.2f} at "
         f"p = {comparison.alpha:g}. Friedman's p = {comparison.friedman.p_value:.2g}.",

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
-from .._data.context import Context, LabelData, Names
+from .._data.context import Context, LabelData, Names, as_nonempty_context
 from .._figures.clustering import cluster_labels
 from .._figures.style import (
     GREY,
@@ -18,11 +18,10 @@ from .._figures.style import (
     PALE,
     checked_count,
     inches_for,
-    literal,
     new_axes,
+    plain_text_props,
     shortened,
 )
-from .._measures.entropy import measurable
 from .._support.errors import InputError
 from ..dependence._labels import correlation, mutual_information, strongest_pairs
 
@@ -57,7 +56,7 @@ def dependence(
     Examples:
         >>> ax = dependence([{"sea", "sun"}, {"sea", "sun", "wind"}, {"fog"}, {"fog", "wind"}])
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     max_labels = checked_count(max_labels, "max_labels", _MAX_LABELS)
     if isinstance(measure, str):
         names, matrix, caption = _measured(context, measure, max_labels)
@@ -80,8 +79,8 @@ def dependence(
     branches[..., 1] = -0.5 - tree * branches[..., 1]
     ax.add_collection(LineCollection(list(branches), colors=GREY, linewidths=0.7))
     ax.set(xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5 - 1.05 * tree))
-    ax.set_xticks(range(len(ticks)), ticks, fontsize=8, rotation=90, **literal())
-    ax.set_yticks(range(len(ticks)), ticks, fontsize=8, **literal())
+    ax.set_xticks(range(len(ticks)), ticks, fontsize=8, rotation=90, **plain_text_props())
+    ax.set_yticks(range(len(ticks)), ticks, fontsize=8, **plain_text_props())
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     if n < context.n_labels:
@@ -108,7 +107,7 @@ def _measured(context: Context, measure: str, n: int) -> tuple[Names, NDArray[np
         pairs = strongest_pairs(context, n=n * n // 2 + 1).select("a", "b")
         names = tuple(dict.fromkeys(pairs.to_numpy().ravel().tolist()))[:n]
         columns = context._cells.transpose().take(np.array(context._label_positions(names)))
-        context = Context._of(columns.transpose(), names)
+        context = Context._from_cells(columns.transpose(), names)
     function, caption = _MEASURES[measure]
     return context.label_names, function(context), caption
 
@@ -124,4 +123,4 @@ def _given(context: Context, values: ArrayLike, n: int) -> tuple[Names, NDArray[
     strengths = np.abs(matrix, dtype=np.float64)
     np.fill_diagonal(strengths, 0)
     kept = np.sort(np.argsort(-strengths.max(axis=1), kind="stable")[:n])
-    return context._named(kept), matrix[np.ix_(kept, kept)].astype(np.float64), "dependence"
+    return context._names_at(kept), matrix[np.ix_(kept, kept)].astype(np.float64), "dependence"

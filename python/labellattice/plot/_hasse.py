@@ -21,7 +21,7 @@ from .._figures.hasse_layout import (
     legible_diagram,
     text_width,
 )
-from .._figures.style import BLUE, GREY, INK, literal, new_axes
+from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props
 
 _POINTS_PER_INCH = 72
 _MARGIN = 10.0
@@ -111,7 +111,7 @@ def _write(ax: Axes, x: float, y: float, lines: Sequence[str], size: float, **st
     if not lines:
         return
     backing = {"boxstyle": "square,pad=0.08", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
-    style = {"ha": "center", "color": INK, "bbox": backing, **literal(), **style}
+    style = {"ha": "center", "color": INK, "bbox": backing, **plain_text_props(), **style}
     text = _ScaledText(x, y, "\n".join(lines), fontsize=size, zorder=2, in_layout=False, **style)
     text.size_in_data = size
     ax.add_artist(text)

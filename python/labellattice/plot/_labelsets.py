@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.context import LabelData
+from .._data.context import LabelData, as_nonempty_context
 from .._figures.style import (
     BLUE,
     GREY,
@@ -18,13 +18,12 @@ from .._figures.style import (
     PALE,
     checked_count,
     inches_for,
-    literal,
     new_axes,
     new_figure,
     root_figure,
+    plain_text_props,
     shortened,
 )
-from .._measures.entropy import measurable
 
 # One unit of the axes is a cell of the dot matrix, and the bars are drawn to scale beside it.
 _CELL_INCHES = 0.23
@@ -53,7 +52,7 @@ def labelsets(
         >>> [name.get_text() for name in ax.get_yticklabels()]
         ['sea', 'sun', 'fog']
     """
-    context = measurable(labels)
+    context = as_nonempty_context(labels)
     max_labels = checked_count(max_labels, "max_labels", _MAX_CELLS)
     limit = checked_count(max_labelsets, "max_labelsets", _MAX_CELLS)
     sets, counts, n_labelsets = _core.measures.labelset_histogram(context._cells, limit)
@@ -65,7 +64,7 @@ def labelsets(
     chosen = chosen[np.argsort(-totals[chosen], kind="stable")]
     dots = np.array([np.isin(chosen, set_) for set_ in np.split(members, offsets[1:-1])]).T
     others = lengths - dots.sum(axis=0)
-    names = [shortened(name) for name in context._named(chosen)]
+    names = [shortened(name) for name in context._names_at(chosen)]
     if not lengths.all():
         dots, names = np.vstack([dots, lengths == 0]), [*names, "no labels"]
     names += ["other labels"] * bool(others.any())
@@ -77,7 +76,7 @@ def labelsets(
     )
     is_new, ax = ax is None, ax or new_axes(1, 1)
     ax.set(xlim=(-0.7, right), ylim=(len(names) - 0.4, top), xticks=[])
-    ax.set_yticks(range(len(names)), names, fontsize=8, **literal())
+    ax.set_yticks(range(len(names)), names, fontsize=8, **plain_text_props())
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
@@ -96,7 +95,9 @@ def labelset_panels(data_sets: Mapping[str, LabelData]) -> Axes:
     """One titled histogram under another, on a new figure."""
     panels = list(new_figure(1, 1).subplots(len(data_sets), squeeze=False).flat)
     for ax, (name, labels) in zip(panels, data_sets.items(), strict=True):
-        labelsets(labels, ax=ax).set_title(shortened(name, 60), loc="left", size=10, **literal())
+        labelsets(labels, ax=ax).set_title(
+            shortened(name, 60), loc="left", size=10, **plain_text_props()
+        )
     _fit_figure(panels)
     return cast(Axes, panels[0])
 

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
-from .._figures.style import BLUE, GREY, INK, VERMILION, checked_count, literal, new_axes, shortened
+from .._figures.style import (
+    BLUE,
+    GREY,
+    INK,
+    VERMILION,
+    checked_count,
+    new_axes,
+    plain_text_props,
+    shortened,
+)
 from .._support.wording import in_bits
 
 if TYPE_CHECKING:
@@ -45,7 +54,7 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
     for label, (x, y) in place.items():
         ax.plot(x, y, "o", color=BLUE, markerfacecolor=BLUE if label in linked else "white")
         name = shortened(plan.label_names[label], 24)
-        ax.text(x + 0.05, y, name, va="center", fontsize=9, color=INK, **literal())
+        ax.text(x + 0.05, y, name, va="center", fontsize=9, color=INK, **plain_text_props())
 
     links = [link for link in plan._links if link.parent in place]
     for parent, label, kind, bits in links:
@@ -96,4 +105,4 @@ def _extra_link(ax: Axes, start: tuple[float, int], end: tuple[float, int], pare
     else:
         text = f"also sees {shortened(parent, 14)}"
         x, y = end[0] + 0.3, end[1] + 0.45
-        ax.text(x, y, text, va="center", fontsize=7, color=VERMILION, **literal())
+        ax.text(x, y, text, va="center", fontsize=7, color=VERMILION, **plain_text_props())

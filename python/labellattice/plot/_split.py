@@ -6,7 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._figures.style import COLOURS, INK, PALE, checked_count, literal, new_axes, shortened
+from .._figures.style import (
+    COLOURS,
+    INK,
+    PALE,
+    checked_count,
+    new_axes,
+    plain_text_props,
+    shortened,
+)
 from .._support.errors import InputError
 from ..model_selection._audit import SplitAudit
 
@@ -60,7 +68,7 @@ def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) ->
     names = [
         f"{shortened(name)} ({n:,})" for name, n in used[shown].select("label", "count").rows()
     ]
-    ax.set_yticks(range(len(shown)), names, fontsize=8, **literal())
+    ax.set_yticks(range(len(shown)), names, fontsize=8, **plain_text_props())
     ax.set_ylim(max(len(shown), 1) - 0.5, -0.5)
     ax.xaxis.set_major_formatter("{x:g}×")
     ax.set_xlabel("frequency in the part, against the whole")
@@ -82,4 +90,4 @@ def _legend(ax: Axes, parts: list[str], any_missing: bool) -> None:
         keys, ["-"] * len(keys), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **literal())
+        text.set(text=name, **plain_text_props())

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .._data.context import Context
 from .._data.dataset import Dataset
 from .._figures.names import name_points
-from .._figures.style import COLOURS, GREY, INK, literal, new_figure, shortened
+from .._figures.style import COLOURS, GREY, INK, new_figure, plain_text_props, shortened
 from .._figures.ternary import CROSSHAIR, HEIGHT, WIDTH, is_shown, outline, place, triangle_axes
 from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
 from .._measures.entropy import Coordinates, EntropyBalance, smet
@@ -181,4 +181,4 @@ def _add_legend(ax: Axes, keys: list[Line2D], names: list[str], doubtful: bool) 
         keys, ["-"] * len(keys), loc="lower right", frameon=False, fontsize=8, borderaxespad=0
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **literal())
+        text.set(text=name, **plain_text_props())

@@ -45,7 +45,7 @@ def lattice(
     Of a lattice too large to read, --plot draws the largest legible iceberg.
     """
     from ..._lattice.lattice import Lattice, fitting_support, too_many_concepts
-    from ..._support.atomic import replacing
+    from ..._support.atomic import atomic_write
     from ..._support.display import Page
     from ..._support.errors import InputError
     from ..._support.options import resolve_min_support, whole_number
@@ -72,7 +72,7 @@ def lattice(
         diagram = hasse_layout.legible_diagram(built or context, plot_concepts, min_support=support)
         style.save(_hasse.draw(diagram), plot)
     if dot is not None and built is not None:
-        with replacing(dot) as temporary:
+        with atomic_write(dot) as temporary:
             temporary.write_text(built.to_dot(), encoding="utf-8")
 
     reduced, rules = context.reduce().context, context.implications()

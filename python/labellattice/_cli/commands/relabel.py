@@ -31,13 +31,13 @@ def relabel(
     json: Json = False,
 ) -> None:
     """Give the rows of rare labelsets the nearest frequent one, in a new file."""
+    from ..._data.context import as_nonempty_context
     from ..._io.write_back import write_like
-    from ..._measures.entropy import measurable
     from ...model_selection import _relabel
     from ...model_selection._rows import with_labels_of
 
     data = inputs.stacked()
-    context = measurable(data)
+    context = as_nonempty_context(data)
     donors, report = _relabel.relabel(context, threshold, weights, seed)
     (path,) = destinations(data, output, ["relabelled"], plot, force)
     if plot:

@@ -57,8 +57,8 @@ def split(
     """Split the rows into balanced parts or folds, write them, and print their audit."""
     import numpy as np
 
+    from ..._data.context import as_nonempty_context
     from ..._io import write_back
-    from ..._measures.entropy import measurable
     from ...model_selection import audit_split
     from ...model_selection._sizes import fold_sizes, part_sizes
     from ...model_selection._split import deal
@@ -67,7 +67,7 @@ def split(
         raise InputError("Both --sizes and --folds are given. Choose one.")
     wanted = [_size(text.strip()) for text in ("80%,20%" if sizes is None else sizes).split(",")]
     data = inputs.stacked(reserved=[] if groups is None else [groups])
-    context = measurable(data)
+    context = as_nonempty_context(data)
     if folds is None:
         plan = part_sizes(wanted, len(data))
         if len(wanted) > 1 and sum(wanted) == 100 < len(data):

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..._support.atomic import PathLike, replacing
+from ..._support.atomic import PathLike, atomic_write
 from ..._support.errors import InputError, warn
 from .ledger import Ledger, Task
 
@@ -116,7 +116,7 @@ class Checkpoint:
         }
         self._checksum = 0
         line = self._line(head)
-        with replacing(self.path) as temporary:
+        with atomic_write(self.path) as temporary:
             temporary.write_bytes(line)
         self._rewrite_at = 2 * len(line) + _REWRITE_BYTES
         with self._reporting():

@@ -65,7 +65,7 @@ def read_arff(source: Source, options: Options) -> Dataset:
     row_names = None
     if id_column is not None:
         row_names = _row_names(next(a for a in others if a.name == id_column), rows[1], rows[2][0])
-    context = Context._of(rows[0], tuple(a.name for a in attributes if a.name in is_label))
+    context = Context._from_cells(rows[0], tuple(a.name for a in attributes if a.name in is_label))
     if label_file is not None:
         label_file.check_hierarchy(context)
     cells = context._cells
@@ -78,8 +78,8 @@ def read_arff(source: Source, options: Options) -> Dataset:
     roles = [_CHECK if attribute.name in is_label else _KEEP for attribute in attributes]
     columns = partial(_instances, text, roles, others, id_column)
     n_features = len(others) - (id_column is not None)
-    return Dataset._of(
-        "", Context._of(cells, tuple(labels), row_names), origin, columns, n_features
+    return Dataset._from_parts(
+        "", Context._from_cells(cells, tuple(labels), row_names), origin, columns, n_features
     )
 
 

@@ -42,8 +42,8 @@ def read_cxt(source: Source, options: Options) -> Dataset:
     marks = np.frombuffer("".join(lines[at] for at in grid).encode(), dtype=np.uint8)
     rows, labels = np.divmod(np.flatnonzero(marks != ord(".")), max(n_labels, 1))
     cells = cells_of(np.bincount(rows, minlength=n_rows), labels, n_labels)
-    context = Context._of(cells, tuple(names[n_rows:]), tuple(names[:n_rows]))
-    return Dataset._of("", context, Origin())
+    context = Context._from_cells(cells, tuple(names[n_rows:]), tuple(names[:n_rows]))
+    return Dataset._from_parts("", context, Origin())
 
 
 def _blocks(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int]]:

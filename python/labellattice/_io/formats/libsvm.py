@@ -31,7 +31,9 @@ def read_fimi(source: Source, options: Options) -> Dataset:
     cells, ids = formats.fimi_rows(source.text(options.encoding))
     n_empty = np.count_nonzero(np.diff(cells.csr()[0]) == 0)
     notes = (f"the empty lines ({n_empty:,}) are rows with no labels",) if n_empty else ()
-    return Dataset._of("", Context._of(cells, tuple(map(str, ids))), Origin(notes=notes))
+    return Dataset._from_parts(
+        "", Context._from_cells(cells, tuple(map(str, ids))), Origin(notes=notes)
+    )
 
 
 def read_libsvm(source: Source, options: Options) -> Dataset:
@@ -43,7 +45,9 @@ def read_libsvm(source: Source, options: Options) -> Dataset:
     features = range(*ends)
     origin = Origin(format="xc" if seen is None else "libsvm", layout=LibsvmLayout(features))
     columns = partial(_instances, text, features)
-    return Dataset._of("", Context._of(cells, names), origin, columns, len(features))
+    return Dataset._from_parts(
+        "", Context._from_cells(cells, names), origin, columns, len(features)
+    )
 
 
 def _instances(text: str, features: range) -> Instances:

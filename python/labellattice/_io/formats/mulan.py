@@ -13,7 +13,7 @@ import numpy as np
 from ..._data.context import Context
 from ..._support.errors import InputError
 from ..._support.wording import nearest_names
-from ..source import load, naming, split_name
+from ..source import load, prefix_errors_with, split_name
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def read_label_file(path: Path) -> LabelFile:
     """Parse a label file. Entity definitions are refused before any is expanded."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    with naming(path):
+    with prefix_errors_with(path):
         content = load(path).data
         try:
             root = ElementTree.fromstring(content)

@@ -163,4 +163,4 @@ def read_indicators(
         name: _spelling(table.cells[name], each, by_omission and bool(each.empty))
         for name, each in marks.items()
     }
-    return Context._of(cells, tuple(names)), Indicators(spellings)
+    return Context._from_cells(cells, tuple(names)), Indicators(spellings)

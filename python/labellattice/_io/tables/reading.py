@@ -80,11 +80,13 @@ def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
         lengths = np.bincount(entry_owners, minlength=len(ids))
         cells = cells_of(lengths, entries[np.argsort(entry_owners, kind="stable")], cells.n_labels)
         _warn_of_flags(table, labels, owners)
-    context = Context._of(cells, context._label_names, None if ids is None else _row_names(ids))
+    context = Context._from_cells(
+        cells, context._label_names, None if ids is None else _row_names(ids)
+    )
     layout = TableLayout(table.style, labels, plan.is_long)
     notes = (*table.notes, *_choices(plan, labels, options), *plan.notes, *_twins(context, labels))
     columns = partial(TableColumns.of, table, layout, plan.id_column, owners)
-    return Dataset._of("", context, Origin(layout=layout, notes=notes), columns)
+    return Dataset._from_parts("", context, Origin(layout=layout, notes=notes), columns)
 
 
 def _row_names(ids: pl.Series) -> Names | None:

@@ -68,7 +68,9 @@ def one_a_line(labels: Context) -> Context:
     """The lines of the long form: one for each label of a row, or an empty one if it has none."""
     offsets, entries = labels._cells.csr()
     lengths = np.diff(offsets)
-    return Context._of(cells_of(np.repeat(lengths > 0, lengths.clip(1)), entries, labels.n_labels))
+    return Context._from_cells(
+        cells_of(np.repeat(lengths > 0, lengths.clip(1)), entries, labels.n_labels)
+    )
 
 
 def listed_tags(column: str, names: Sequence[str]) -> Tags:
@@ -97,7 +99,7 @@ def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, 
     if (vectors := _as_vectors(distinct, codes, lengths.to_numpy(), declared)) is not None:
         cells = cells_of(vectors.sum(axis=1), np.nonzero(vectors)[1], vectors.shape[1])
         bits = pl.Series([0, 1]).cast(items.dtype)
-        return Context._of(cells, declared), Tags(name, separator, bits, is_vector=True)
+        return Context._from_cells(cells, declared), Tags(name, separator, bits, is_vector=True)
     if None in tags:
         at = tags.index(None)
         raise table.error(
@@ -113,7 +115,7 @@ def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, 
     label_of = np.array([position.get(str(tag), -1) for tag in tags], dtype=np.int32)
     labels = label_of[codes]
     lengths_kept = np.bincount(owners[labels >= 0], minlength=len(lengths))
-    context = Context._of(cells_of(lengths_kept, labels[labels >= 0], len(names)), names)
+    context = Context._from_cells(cells_of(lengths_kept, labels[labels >= 0], len(names)), names)
     if declared is not None:
         spelt = pl.Series(range(len(names)) if items.dtype.is_integer() else names)
         return context, Tags(name, separator, spelt)
