@@ -16,6 +16,7 @@ from ._io import read as read
 from ._io import write as write
 from ._lattice import Lattice as Lattice
 from ._lattice import concept_lattice as concept_lattice
+from ._measures.entropy import Coordinates as Coordinates
 from ._measures.entropy import EntropyBalance as EntropyBalance
 from ._measures.entropy import smet as smet
 from ._measures.summary import Summary as Summary

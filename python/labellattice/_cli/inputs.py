@@ -89,7 +89,7 @@ class Inputs:
         paths = [path for file, own in zip(files, fetched, strict=True) for path in own or [file]]
         data = read_files(paths, replace(options, reserved=tuple(reserved)), self.format)
         if len(files) == 1 and fetched[0]:
-            data._name = files[0].lower()
+            data = data._replace(name=files[0].lower())
         for note in data._origin.notes:
             tell(note)
         return data

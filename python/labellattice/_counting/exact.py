@@ -58,7 +58,7 @@ def count_concepts(
         return count_in_tasks(context._cells, support, threads, progress, executor, checkpoint)
 
     # Looking for factors and for a terminal would be most of the time for a toy context.
-    is_toy = context._cells.n_ones < 256 and not progress
+    is_toy = context._n_ones < 256 and not progress
     if is_toy and (count := few_concepts(context._cells, support)) is not None:
         return count
 

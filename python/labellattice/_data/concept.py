@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,10 @@ from .. import _core
 from .._support.display import cell
 from .._support.errors import InputError
 from .._support.wording import counted
-from .context import Context, Names
+from .indexing import Names
+
+if TYPE_CHECKING:
+    from .context import Context
 
 _SHOWN_LABELS = 12
 

@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from .._support.errors import InputError
 from .._support.options import check_dense_size, resolve_threads
 from .._support.wording import counted, nearest_names
-from .convert import Converted, convert, from_tags
+from .concept import Concept, concepts_of
+from .convert import Converted, Convertible, convert, from_tags
+from .convert.cells import sparse_of
+from .implications import Implications, find_implications
 from .indexing import Names as Names
-from .indexing import as_names, check_distinct, check_one_each, row_positions
+from .indexing import as_names, check_distinct, check_one_each, checked_renaming, row_positions
+from .reduction import Reduction, reduce_context
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from .concept import Concept
-    from .implications import Implications
-    from .reduction import Reduction
 
-LabelData: TypeAlias = Any
-"""Anything that `Context` accepts."""
+class Labelsets(NamedTuple):
+    """The distinct rows of a context, in order of first appearance."""
+
+    sets: Context
+    counts: NDArray[np.int64]
+    of_row: NDArray[np.int64]
+    """For each row of the context, its position in `sets`."""
 
 
 class Context:
@@ -135,6 +142,11 @@ class Context:
     def _numbered_rows(self) -> Names:
         return tuple(map(str, range(self.n_rows)))
 
+    @property
+    def label_counts(self) -> NDArray[np.int64]:
+        """The number of rows that have each label, in the order of `label_names`."""
+        return self._cells.label_counts()
+
     def to_numpy(self) -> NDArray[np.int8]:
         """A new dense 0/1 array of rows × labels."""
         shape = (self.n_rows, self.n_labels)
@@ -146,13 +158,7 @@ class Context:
 
     def to_sparse(self) -> csr_array[np.int32]:
         """A new SciPy CSR array of rows × labels."""
-        from scipy.sparse import csr_array
-
-        offsets, labels = self._cells.csr()
-        index = np.int32 if len(labels) < 2**31 else np.int64
-        ones = np.ones(len(labels), dtype=np.int32)
-        shape = (self.n_rows, self.n_labels)
-        return csr_array((ones, labels.astype(index), offsets.astype(index)), shape=shape)
+        return sparse_of(self._cells)
 
     def transpose(self) -> Context:
         """The context with rows and labels swapped. Row names, if any, must be distinct."""
@@ -163,6 +169,43 @@ class Context:
         positions = self._row_positions(rows)
         names = self._row_names and tuple(self._row_names[row] for row in positions.tolist())
         return Context._from_cells(self._cells.take(positions), self._label_names, names)
+
+    def select(self, label_names: Iterable[str]) -> Context:
+        """All the rows, with only the given labels, in the given order.
+
+        Examples:
+            >>> Context([{"sea", "sun"}, {"fog"}]).select(["sun", "fog"]).to_numpy()
+            array([[1, 0],
+                   [0, 1]], dtype=int8)
+        """
+        positions = self._label_positions(label_names)
+        if isinstance(label_names, set | frozenset):
+            positions.sort()
+        for position, times in Counter(positions).items():
+            if times > 1:
+                name = self.label_names[position]
+                raise InputError(f'The label "{name}" is selected {times} times. Name it once.')
+        return self._select_at(positions)
+
+    def rename(self, mapping: Mapping[str, str]) -> Context:
+        """The same rows, with new names for the labels that are keys of `mapping`.
+
+        Labels that get the same name become one, in the place of the first. A row has it if it had
+        any of them.
+
+        Examples:
+            >>> tags = Context([{"Sea"}, {"sea", "sun"}]).rename({"Sea": "sea"})
+            >>> tags.label_names, tags.label_counts
+            (('sea', 'sun'), array([2, 1]))
+        """
+        names = list(self.label_names)
+        for old, new in checked_renaming(mapping).items():
+            names[self._label_positions(old)[0]] = new
+        position = {name: at for at, name in enumerate(dict.fromkeys(names))}
+        new_positions = np.array([position[name] for name in names], dtype=np.uint32)
+        offsets, labels = self._cells.csr()
+        cells = _core.Context(offsets, new_positions[labels], len(position))
+        return Context._from_cells(cells, tuple(position), self._row_names)
 
     def intent(self, rows: Iterable[int | str]) -> Names:
         """The labels that all of `rows` have. Rows are positions, names or a boolean mask."""
@@ -178,9 +221,7 @@ class Context:
 
     def clarify(self) -> Reduction:
         """Merge equal rows, and equal labels. The lattice keeps its shape."""
-        from .reduction import reduction
-
-        return reduction(self, drop_reducible=False)
+        return reduce_context(self, drop_reducible=False)
 
     def reduce(self) -> Reduction:
         """Clarify, and drop each row or label that is the intersection of others.
@@ -188,21 +229,15 @@ class Context:
         What is left is the smallest context whose lattice has the same shape. A row with every
         label, and a label on every row, count as the intersection of none, and are dropped.
         """
-        from .reduction import reduction
-
-        return reduction(self, drop_reducible=True)
+        return reduce_context(self, drop_reducible=True)
 
     def join_irreducibles(self) -> list[Concept]:
         """The concepts of the rows that `reduce` keeps: those with exactly one lower cover."""
-        from .concept import concepts_of
-
         found = _core.lattice.join_irreducible_concepts(self._cells, resolve_threads(None))
         return concepts_of(self, *found)
 
     def meet_irreducibles(self) -> list[Concept]:
         """The concepts of the labels that `reduce` keeps: those with exactly one upper cover."""
-        from .concept import concepts_of
-
         return concepts_of(self, *_core.lattice.meet_irreducible_concepts(self._cells))
 
     def implications(
@@ -215,9 +250,34 @@ class Context:
             max_exclusions: How many of the best supported exclusions to list. In sparse data,
                 nearly every pair of labels is one.
         """
-        from .implications import implications
+        return find_implications(self, max_implications, max_exclusions)
 
-        return implications(self, max_implications, max_exclusions)
+    # The rest of the package uses what follows, and `_cells` only to hand it to the Rust core.
+
+    @property
+    def _n_ones(self) -> int:
+        return self._cells.n_ones
+
+    def _row_lengths(self) -> NDArray[np.int64]:
+        """The number of labels that each row has."""
+        return np.diff(self._cells.csr()[0])
+
+    def _labelsets(self) -> Labelsets:
+        sets, counts, of_row = self._cells.labelsets()
+        return Labelsets(Context._from_cells(sets, self._label_names), counts, of_row)
+
+    def _select_at(self, positions: ArrayLike) -> Context:
+        """`select` by position."""
+        labels = np.asarray(positions, dtype=np.int64)
+        cells = self._cells.transpose().take(labels).transpose()
+        return Context._from_cells(cells, self._names_at(labels), self._row_names)
+
+    def _with_cells(self, cells: _core.Context) -> Context:
+        """Other cells of the same shape, under the same names."""
+        return Context._from_cells(cells, self._label_names, self._row_names)
+
+    def _with_row_names(self, row_names: Names | None) -> Context:
+        return Context._from_cells(self._cells, self._label_names, row_names)
 
     def _names_at(self, labels: NDArray[np.integer[Any]]) -> Names:
         name = str if self._label_names is None else self._label_names.__getitem__
@@ -240,7 +300,7 @@ class Context:
             ) from None
 
     def _row_positions(self, rows: Iterable[int | str] | int | str) -> NDArray[np.int64]:
-        return row_positions(self, rows)
+        return row_positions(rows, self.n_rows, self._row_names)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Context):
@@ -262,6 +322,17 @@ class Context:
             f"<Context: {counted(self.n_rows, 'row')} × {counted(self.n_labels, 'label')}, "
             f"{counted(self._cells.n_ones, 'one')}>"
         )
+
+
+class HoldsContext(Protocol):
+    """A `Dataset`, or a result that keeps its labels."""
+
+    @property
+    def context(self) -> Context: ...
+
+
+LabelData: TypeAlias = Context | HoldsContext | Convertible
+"""Anything that `Context` accepts."""
 
 
 def as_context(labels: LabelData) -> Context:

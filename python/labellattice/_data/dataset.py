@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,13 @@ from numpy.typing import NDArray
 from .._support.wording import counted
 from .context import Context, LabelData, Names
 from .features.columns import Columns, Matrix
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from .concept import Concept
+    from .implications import Implications
+    from .reduction import Reduction
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,9 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 class Dataset:
     """Labels, and the features that go with them. `read` makes one from files. It is immutable.
+
+    It has every attribute and method of its `context`. `take`, `select` and `rename` keep the
+    features.
 
     Args:
         labels: Anything that `Context` accepts.
@@ -76,6 +86,17 @@ class Dataset:
             self._columns = Instances.of_matrix(X, feature_names, self._context.n_rows)
 
     @classmethod
+    def from_tags(
+        cls,
+        rows: Iterable[Iterable[object]],
+        *,
+        label_names: Iterable[object] | None = None,
+        row_names: Iterable[object] | None = None,
+    ) -> Self:
+        """A data set without features. See `Context.from_tags`."""
+        return cls(Context.from_tags(rows, label_names=label_names, row_names=row_names))
+
+    @classmethod
     def _from_parts(
         cls,
         name: str,
@@ -93,6 +114,22 @@ class Dataset:
         else:
             data._columns = columns
         return data
+
+    def _replace(
+        self,
+        *,
+        name: str | None = None,
+        context: Context | None = None,
+        origin: Origin | None = None,
+    ) -> Dataset:
+        """A data set with the same rows and columns, and the given parts in place of its own."""
+        return Dataset._from_parts(
+            self._name if name is None else name,
+            context or self._context,
+            origin or self._origin,
+            lambda: self._columns,
+            self._n_features,
+        )
 
     @cached_property
     def _columns(self) -> Columns | None:
@@ -117,6 +154,26 @@ class Dataset:
     def label_names(self) -> Names:
         """The name of each column of `Y`."""
         return self._context.label_names
+
+    @property
+    def row_names(self) -> Names:
+        """The name of each row; "0", "1", ... if it has none."""
+        return self._context.row_names
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows."""
+        return self._context.n_rows
+
+    @property
+    def n_labels(self) -> int:
+        """The number of labels, used or not."""
+        return self._context.n_labels
+
+    @property
+    def label_counts(self) -> NDArray[np.int64]:
+        """The number of rows that have each label, in the order of `label_names`."""
+        return self._context.label_counts
 
     @property
     def n_features(self) -> int:
@@ -144,7 +201,7 @@ class Dataset:
         """The labels as a dense, read-only 0/1 array, made on first use.
 
         Raises:
-            TooLargeError: It would take over 4 GiB. Use `context.to_sparse()`.
+            TooLargeError: It would take over 4 GiB. Use `to_sparse()`.
         """
         return self._dense_labels
 
@@ -167,8 +224,8 @@ class Dataset:
     def _dense_labels(self) -> NDArray[np.int8]:
         return _read_only(self._context.to_numpy())
 
-    def take(self, rows: Iterable[int]) -> Dataset:
-        """The rows at the given positions, or under a boolean mask, with all their columns."""
+    def take(self, rows: Iterable[int | str]) -> Dataset:
+        """The given rows, with all their columns. Rows are positions, names or a boolean mask."""
         positions = self._context._row_positions(rows)
         columns = partial(self._columns_at, positions)
         context = self._context.take(positions)
@@ -176,6 +233,62 @@ class Dataset:
 
     def _columns_at(self, rows: NDArray[np.int64]) -> Columns | None:
         return self._columns and self._columns.take(rows)
+
+    def select(self, label_names: Iterable[str]) -> Dataset:
+        """The same rows and features, with only the given labels, in the given order."""
+        return self._replace(context=self._context.select(label_names))
+
+    def rename(self, mapping: Mapping[str, str]) -> Dataset:
+        """The same rows and features, with labels renamed or merged. See `Context.rename`."""
+        return self._replace(context=self._context.rename(mapping))
+
+    def to_numpy(self) -> NDArray[np.int8]:
+        """The labels as a new dense 0/1 array."""
+        return self._context.to_numpy()
+
+    def to_sparse(self) -> csr_array[np.int32]:
+        """The labels as a new SciPy CSR array."""
+        return self._context.to_sparse()
+
+    def transpose(self) -> Context:
+        """The context with rows and labels swapped. It has no features."""
+        return self._context.transpose()
+
+    def intent(self, rows: Iterable[int | str]) -> Names:
+        """The labels that all of `rows` have. Rows are positions, names or a boolean mask."""
+        return self._context.intent(rows)
+
+    def extent(self, label_names: Iterable[str]) -> NDArray[np.int64]:
+        """The positions of the rows that have all of the labels."""
+        return self._context.extent(label_names)
+
+    def closure(self, label_names: Iterable[str]) -> Names:
+        """The labels that always come with the given ones, those included."""
+        return self._context.closure(label_names)
+
+    def clarify(self) -> Reduction:
+        """Merge equal rows, and equal labels. See `Context.clarify`."""
+        return self._context.clarify()
+
+    def reduce(self) -> Reduction:
+        """The smallest context whose lattice has the same shape. See `Context.reduce`."""
+        return self._context.reduce()
+
+    def join_irreducibles(self) -> list[Concept]:
+        """The concepts of the rows that `reduce` keeps."""
+        return self._context.join_irreducibles()
+
+    def meet_irreducibles(self) -> list[Concept]:
+        """The concepts of the labels that `reduce` keeps."""
+        return self._context.meet_irreducibles()
+
+    def implications(
+        self, *, max_implications: int = 1_000_000, max_exclusions: int = 100
+    ) -> Implications:
+        """Which labels imply, duplicate or exclude one another. See `Context.implications`."""
+        return self._context.implications(
+            max_implications=max_implications, max_exclusions=max_exclusions
+        )
 
     def __len__(self) -> int:
         return self._context.n_rows

@@ -13,10 +13,13 @@ from .. import _core
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.options import whole_number
 from .._support.wording import quoted
-from .context import Context, Names
+from .convert.cells import sparse_of
+from .indexing import Names
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from .context import Context
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +35,7 @@ class Implications(Displayed):
         width: The most labels of `order` of which none implies another.
 
     Examples:
+        >>> from labellattice import Context
         >>> pets = Context([{"pet"}, {"pet", "dog"}, {"pet", "dog", "puppy"}, set()])
         >>> found = pets.implications()
         >>> found.implies.rows()
@@ -127,14 +131,14 @@ class Implications(Displayed):
         return Page("Rules between labels", facts, [*notes, self.hint], shown)
 
 
-def implications(context: Context, max_implications: int, max_exclusions: int) -> Implications:
+def find_implications(context: Context, max_implications: int, max_exclusions: int) -> Implications:
     """See `Context.implications`."""
     import polars as pl
 
     max_implications = min(whole_number(max_implications, "max_implications"), sys.maxsize)
     max_exclusions = min(whole_number(max_exclusions, "max_exclusions"), sys.maxsize)
     names = pl.Series(context.label_names, dtype=pl.String)
-    supports = context._cells.label_counts()
+    supports = context.label_counts
 
     def table(relation: str, labels: NDArray[np.int64], others: NDArray[np.int64]) -> pl.DataFrame:
         columns = {"label": names[labels], relation: names[others], "support": supports[labels]}
@@ -182,4 +186,4 @@ def _largest_matching(above: _core.Context) -> int:
         return 0
     from scipy.sparse.csgraph import maximum_bipartite_matching
 
-    return int((maximum_bipartite_matching(Context._from_cells(above).to_sparse()) >= 0).sum())
+    return int((maximum_bipartite_matching(sparse_of(above)) >= 0).sum())

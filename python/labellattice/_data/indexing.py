@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._support.errors import InputError
 from .._support.wording import counted, nearest_names
-
-if TYPE_CHECKING:
-    from .context import Context
 
 Names: TypeAlias = tuple[str, ...]
 
@@ -46,22 +44,35 @@ def check_distinct(label_names: Names) -> None:
             )
 
 
-def row_positions(context: Context, rows: Any) -> NDArray[np.int64]:
+def checked_renaming(mapping: object) -> dict[str, str]:
+    if not isinstance(mapping, Mapping):
+        raise InputError(
+            f"The renaming is a {type(mapping).__name__}. Give a dict from old names to new ones."
+        )
+    for old, new in mapping.items():
+        if not isinstance(new, str | Integral):
+            raise InputError(
+                f'The new name of "{old}" is {new!r:.60}. Give a string, or drop the label with '
+                "select."
+            )
+    return {str(old): str(new) for old, new in mapping.items()}
+
+
+def row_positions(rows: Any, n_rows: int, row_names: Names | None) -> NDArray[np.int64]:
     """Checked positions from positions (negative ones count from the end), names or a mask."""
-    n_rows = context.n_rows
     if isinstance(rows, slice):
         return np.arange(n_rows, dtype=np.int64)[rows]
     # The index of a shuffled or filtered frame holds integers that are no positions.
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(rows, pandas.Index) and context._row_names is not None:
-        return _rows_named(context.row_names, list(map(str, rows)))
+    if pandas and isinstance(rows, pandas.Index) and row_names is not None:
+        return _rows_named(row_names, list(map(str, rows)))
     given = _as_array(rows)
     if given.size == 0:
         return np.empty(0, dtype=np.int64)
     if given.dtype.kind == "b" and given.shape == (n_rows,):
         return np.flatnonzero(given)
     if given.dtype.kind == "U" and given.ndim == 1:
-        return _rows_named(context.row_names, given.tolist())
+        return _rows_named(row_names or tuple(map(str, range(n_rows))), given.tolist())
     if given.dtype.kind not in "iu" or given.ndim != 1:
         raise InputError(
             f"The rows are {given.dtype} values of shape {given.shape}. Give a list of "

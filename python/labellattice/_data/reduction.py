@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from .. import _core
 from .._support.display import Displayed, Page
 from .._support.options import resolve_threads
-from .context import Context, Names
+from .indexing import Names
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from .context import Context
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +29,7 @@ class Reduction(Displayed):
         context: The rows and labels that were kept, in their original order.
 
     Examples:
+        >>> from labellattice import Context
         >>> tags = Context([{"a"}, {"b"}, {"a", "b", "both"}, {"a"}, {"c"}])
         >>> reduced = tags.reduce()
         >>> reduced.context.label_names
@@ -97,7 +100,7 @@ def _survivors(
     return firsts[kept], np.where(kept, np.cumsum(kept) - 1, -1)[classes]
 
 
-def reduction(context: Context, *, drop_reducible: bool) -> Reduction:
+def reduce_context(context: Context, *, drop_reducible: bool) -> Reduction:
     """Merge equal rows and equal labels, and drop the intersections of others if asked to."""
     sets, _, row_classes = context._cells.labelsets()
     columns, _, label_classes = sets.transpose().labelsets()
@@ -107,7 +110,4 @@ def reduction(context: Context, *, drop_reducible: bool) -> Reduction:
         keep_label = _core.lattice.LabelOrder(columns.transpose()).irreducible()
     rows, row_map = _survivors(row_classes, keep_row)
     labels, label_map = _survivors(label_classes, keep_label)
-    taken = context.take(rows)
-    cells = taken._cells.transpose().take(labels).transpose()
-    reduced = Context._from_cells(cells, context._names_at(labels), taken._row_names)
-    return Reduction(reduced, context, row_map, label_map)
+    return Reduction(context.take(rows)._select_at(labels), context, row_map, label_map)

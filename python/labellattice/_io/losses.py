@@ -33,7 +33,7 @@ def losses(
             except LabelLatticeError as error:
                 outcomes.append((np.inf, options, [f"It cannot be read back: {error}"]))
                 continue
-            ones = [each.context._cells.n_ones for each in (data, back)]
+            ones = [each.context._n_ones for each in (data, back)]
             same_labels = len(back) == len(data) and ones[0] == ones[1]
             outcomes.append((len(lost) + 100 * (not same_labels), options, lost))
             if not lost:
@@ -56,7 +56,7 @@ def _needed(options: Options) -> list[str]:
 def _label_losses(labels: Context, back: Context) -> list[str]:
     lost = []
     names, kept = labels.label_names, set(back.label_names)
-    counts = labels._cells.label_counts()
+    counts = labels.label_counts
     if names != back.label_names:
         if changed := [
             n for n, count in zip(names, counts, strict=True) if count and n not in kept

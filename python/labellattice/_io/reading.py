@@ -115,7 +115,7 @@ def read_sources(sources: Sequence[tuple[Source, str]], options: Options) -> Dat
             continue
         for source in files:
             with prefix_errors_with(source.path):
-                parts.append(_placed(_READERS[kind](source, options), [source.path], kind))
+                parts.append(_with_origin(_READERS[kind](source, options), [source.path], kind))
     return stack(parts)
 
 
@@ -132,7 +132,7 @@ def _read_tables(sources: Sequence[Source], kind: str, options: Options) -> Iter
         paths = [table.parts[0].path for table in alike]
         with prefix_errors_with(paths[0]):
             data = dataset_of(alike, options)
-        yield _placed(data, paths, kind)
+        yield _with_origin(data, paths, kind)
 
 
 def _paths(given: object) -> list[Path]:
@@ -153,15 +153,14 @@ def _warn_of_unused(options: Options, kinds: set[str]) -> None:
             warn(f"{name} (--{flag}) is ignored: {' and '.join(sorted(kinds))} has no use for it.")
 
 
-def _placed(data: Dataset, paths: Sequence[Path], kind: str) -> Dataset:
+def _with_origin(data: Dataset, paths: Sequence[Path], kind: str) -> Dataset:
     """Add what all readers have in common: the name, the files and the format."""
     origin = data._origin
-    data._name = common_name([split_name(path)[0] for path in paths])
-    data._origin = replace(
+    origin = replace(
         origin,
         files=tuple(path.absolute() for path in (*paths, *origin.files)),
         format=origin.format or ("arff" if kind == "mulan" else kind),
         suffix="".join(split_name(paths[0])[1:]),
         notes=tuple(f"{paths[0]}: {note}." for note in dict.fromkeys(origin.notes)),
     )
-    return data
+    return data._replace(name=common_name([split_name(path)[0] for path in paths]), origin=origin)

@@ -192,7 +192,7 @@ class Lattice(Displayed):
 
     def plot(self, ax: Axes | None = None, *, max_concepts: int | None = None) -> Axes:
         """Draw the Hasse diagram, or its largest legible iceberg. See `plot.lattice`."""
-        from ..plot import lattice
+        from ..plot._hasse import lattice
 
         return lattice(self, ax=ax, max_concepts=max_concepts)
 

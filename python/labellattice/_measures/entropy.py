@@ -34,7 +34,17 @@ _KIND_REASONS: dict[Kind, str] = {
 
 
 class Coordinates(NamedTuple):
-    """A point of the triangle: three shares of one bit, which sum to 1."""
+    """A point of the entropy triangle: three shares of one bit, which sum to 1.
+
+    Attributes:
+        delta_h: ΔH, the share that is lost to imbalance.
+        m: M, the share that the other labels carry too.
+        vi: VI, the share that a label alone carries.
+
+    Examples:
+        >>> smet([{"sea"}, set()]).aggregate
+        Coordinates(delta_h=0.0, m=0.0, vi=1.0)
+    """
 
     delta_h: float
     m: float

@@ -118,8 +118,8 @@ def describe(labels: LabelData) -> Summary:
     balance = smet(labels if isinstance(labels, Dataset) else context)
     n_features = labels.n_features if isinstance(labels, Dataset) else 0
     ratios, label_scumble, scumble, scumble_cv = _core.measures.imbalance(context._cells)
-    counts = context._cells.label_counts()
-    cardinality = context._cells.n_ones / context.n_rows
+    counts = context.label_counts
+    cardinality = context._n_ones / context.n_rows
     by_label = {
         "label": context.label_names,
         "count": counts,

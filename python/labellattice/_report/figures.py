@@ -65,9 +65,7 @@ def diagram(survey: Survey) -> Diagram:
         Context._from_cells(columns.take(commonest).transpose()), 0, _LEGIBLE_CONCEPTS
     )
     # Without row names, which may identify people, the page is safer to pass on.
-    return legible_diagram(
-        Context._from_cells(context._cells, context._label_names), min_support=floor
-    )
+    return legible_diagram(context._with_row_names(None), min_support=floor)
 
 
 def heat_map(survey: Survey) -> HeatMap:

@@ -88,7 +88,7 @@ def survey(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
     """Measure one data set, and call `tick` now and then."""
     context = as_nonempty_context(labels)
     sets, set_counts, _ = context._cells.labelsets()
-    counts = context._cells.label_counts()
+    counts = context.label_counts
     varying = _varying(counts, context.n_rows)
     paired = _affordable(context, varying)
     tick()
@@ -119,7 +119,7 @@ def most_balanced(context: Context, n: int) -> Context:
     """The `n` labels with the most entropy, which bounds what they can tell about any other."""
     if context.n_labels <= n:
         return context
-    tilt = np.abs(2 * context._cells.label_counts() - context.n_rows)
+    tilt = np.abs(2 * context.label_counts - context.n_rows)
     return only(context, np.sort(np.argsort(tilt, kind="stable")[:n]))
 
 
@@ -131,7 +131,7 @@ def _affordable(context: Context, columns: NDArray[np.int64]) -> Context:
     """As many of the labels as can all be paired with each other in a few seconds."""
     kept = only(context, columns)
     while True:
-        by_rows = np.square(np.diff(kept._cells.csr()[0]), dtype=np.float64).sum()
+        by_rows = np.square(kept._row_lengths(), dtype=np.float64).sum()
         by_bitsets = kept.n_labels**2 * (kept.n_rows / 64 + 8)
         if min(by_rows, by_bitsets) <= MAX_PAIR_STEPS:
             return kept
@@ -143,7 +143,7 @@ def _duplicates(context: Context, sets: _core.Context, columns: NDArray[np.int64
     groups: dict[int, list[int]] = {}
     for at in np.flatnonzero(sizes[classes] > 1):
         groups.setdefault(classes[at], []).append(columns[at])
-    counts = context._cells.label_counts()
+    counts = context.label_counts
     commonest_first = sorted(groups.values(), key=lambda group: -counts[group[0]])
     return [context._names_at(np.array(group)) for group in commonest_first]
 

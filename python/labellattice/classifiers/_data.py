@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -39,7 +39,8 @@ def checked_labels(y: LabelData) -> Context:
     if y is None:
         raise InputError("Fitting requires y to be passed, but the target y is None.")
     flat = isinstance(y, list | tuple) or len(getattr(y, "shape", ())) == 1
-    if flat and isinstance(next(iter(y), None), int | float | np.number | np.bool_):
+    first = next(iter(y), None) if flat and isinstance(y, Iterable) else None
+    if isinstance(first, int | float | np.number | np.bool_):
         name = getattr(y, "name", None)
         return Context(np.reshape(np.asarray(y), (-1, 1)), label_names=[name] if name else None)
     return as_context(y)

@@ -80,7 +80,7 @@ class LabelsetDecoder(Wrapper):
     def _fit(self, training: Training) -> None:
         one_of(self.metric, "metric", ("jaccard", "f1", "subset"))
         whole_number(self.max_candidates, "max_candidates", least=1)
-        if self.never_empty and training.labels._cells.n_ones == 0:
+        if self.never_empty and training.labels._n_ones == 0:
             raise InputError("never_empty is set, but no training row has a label. Unset it.")
         sets, counts, _ = training.labels._cells.labelsets()
         room = whole_number(self.max_labelsets, "max_labelsets", least=2)

@@ -221,7 +221,7 @@ def _implied_paths(context: Context) -> list[list[int]]:
         *found.duplicates.select("label", "duplicate_of").rows(),
     ]
     ends = np.array([context._label_positions(pair) for pair in pairs], np.int32).reshape(-1, 2)
-    counts = context._cells.label_counts()
+    counts = context.label_counts
     # A constant label implies all others or follows from all, and would join every group.
     ends = ends[(counts[ends] % context.n_rows > 0).all(axis=1)]
     graph = coo_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(len(counts),) * 2)

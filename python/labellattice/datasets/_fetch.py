@@ -43,9 +43,8 @@ def fetch(name: str, *, cache: PathLike | None = None, progress: bool | None = N
         <Dataset "emotions": 593 rows, 6 labels, 72 features>
     """
     data = read(cached_files(name, cache, progress))
-    data._name = name.lower()
-    data._origin = replace(data._origin, citation=CATALOGUE[data.name].credit)
-    return data
+    origin = replace(data._origin, citation=CATALOGUE[name.lower()].credit)
+    return data._replace(name=name.lower(), origin=origin)
 
 
 def cached_files(name: str, cache: PathLike | None, progress: bool | None) -> list[Path]:

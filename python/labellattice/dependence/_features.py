@@ -126,7 +126,7 @@ def _scaled(X: Any, random: np.random.Generator) -> Any:
 
 def _warn_if_unreliable(context: Context, n_features: int) -> None:
     # Constant labels give exactly 0, whatever the neighbours.
-    constant = np.isin(context._cells.label_counts(), (0, context.n_rows)).all()
+    constant = np.isin(context.label_counts, (0, context.n_rows)).all()
     if not constant and (context.n_rows < _FEW_ROWS or n_features > _MANY_FEATURES):
         warn(
             f"X is {context.n_rows:,} × {n_features:,}, and dependence given the features is "

@@ -212,7 +212,7 @@ def audit_split(
     of_labels, of_sets = LabelTally(tally, context), LabelsetTally(tally, context)
     leaked = _leaked_groups(tally, given, numbered)
     uses = np.bincount(tally.rows, minlength=context.n_rows)
-    unnamed = Context._from_cells(context._cells, context._label_names)
+    unnamed = context._with_row_names(None)
     by_part = pl.DataFrame(
         {
             "part": given.names,

@@ -45,7 +45,9 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
         self.shuffle = flag(shuffle, "shuffle")
         self.random_state = random_state
 
-    def split(self, X: Any, y: LabelData = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
+    def split(
+        self, X: Any, y: LabelData | None = None, groups: Any = None
+    ) -> Iterator[tuple[Rows, Rows]]:
         """The positions of the training rows and of the test rows, fold by fold.
 
         Args:

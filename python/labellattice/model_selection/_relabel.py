@@ -131,7 +131,7 @@ def relabel(
     donors = _core.resample.donors(context._cells, threshold, weights == "frequency", seed)
     result = with_labels_of(context, donors)
     before, after = smet(context), smet(result)
-    had, has = context._cells.label_counts(), result._cells.label_counts()
+    had, has = context.label_counts, result.label_counts
     counts = pl.DataFrame({"label": context.label_names, "before": had, "after": has})
     moves = after.by_label.drop("label") - before.by_label.drop("label")
     return donors, RelabelReport(

@@ -60,9 +60,7 @@ def with_labels_of(labels: Any, donors: Rows) -> Any:
         new = Context._from_cells(
             context._cells.take(donors), context._label_names, context._row_names
         )
-        if not isinstance(labels, Dataset):
-            return new
-        return Dataset._from_parts(labels.name, new, labels._origin, labels._columns)
+        return labels._replace(context=new) if isinstance(labels, Dataset) else new
     taken = take(labels, donors)
     if isinstance(taken, list | tuple):
         return type(taken)(map(copy.copy, taken))

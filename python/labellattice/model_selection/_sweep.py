@@ -121,7 +121,7 @@ def threshold_sweep(
         [(0, 0, 3), (1, 1, 2)]
     """
     whole = as_nonempty_context(labels)
-    context = Context._from_cells(whole._cells, whole._label_names)
+    context = whole._with_row_names(None)
     sizes = fold_sizes(whole_number(n_splits, "n_splits", least=2), context.n_rows)
     limit = min(whole_number(max_concepts, "max_concepts"), 2**63)
     seed, threads = resolve_seed(random_state), resolve_threads(n_jobs)

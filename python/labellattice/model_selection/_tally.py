@@ -56,7 +56,7 @@ class LabelTally:
         shape = (tally.n_parts, context.n_labels)
         check_dense_size("The label counts", shape, 8, "Audit fewer parts.")
         cells = context.to_sparse().astype(np.int64)
-        self.totals = context._cells.label_counts()
+        self.totals = context.label_counts
         self.counts: Counts = tally.count(cells).toarray()
         present, pieces = np.count_nonzero(self.counts, axis=0), tally.pieces(cells)
         self.avoidable = np.maximum(np.minimum(pieces, tally.n_parts) - present, 0)

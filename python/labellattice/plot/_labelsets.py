@@ -57,7 +57,7 @@ def labelsets(
     limit = checked_count(max_labelsets, "max_labelsets", _MAX_CELLS)
     sets, counts, n_labelsets = _core.measures.labelset_histogram(context._cells, limit)
     offsets, members = sets.csr()
-    lengths, totals = np.diff(offsets), context._cells.label_counts()
+    lengths, totals = np.diff(offsets), context.label_counts
 
     rows_shown = np.bincount(members, np.repeat(counts, lengths), context.n_labels)
     chosen = np.lexsort((-totals, -rows_shown))[: min(max_labels, np.count_nonzero(rows_shown))]

@@ -1,4 +1,4 @@
-"""Turns in-memory label data into cells. Nothing else in the package inspects input types."""
+"""Turns in-memory label data into cells."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from numbers import Number
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -15,7 +15,24 @@ from .cells import Converted
 from .matrices import from_dense, from_nested_lists, from_sparse, from_table
 from .tags import from_column, from_tags
 
-__all__ = ["Converted", "convert", "from_tags"]
+__all__ = ["Converted", "Convertible", "convert", "from_tags"]
+
+
+class Array(Protocol):
+    def __array__(self) -> Any: ...
+
+
+class SparseMatrix(Protocol):
+    def tocsr(self) -> Any: ...
+
+
+class Frame(Protocol):
+    @property
+    def columns(self) -> Any: ...
+
+
+Convertible: TypeAlias = Array | SparseMatrix | Frame | Iterable[Iterable[object]]
+"""A matrix or table of 0 and 1, or one collection of tags per row."""
 
 _ACCEPTED = "Give a 2-D array or a table of 0 and 1, or one collection of tags per row."
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
 from ..._support.errors import TooLargeError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Converted(NamedTuple):
@@ -32,3 +35,13 @@ def cells_of(row_lengths: ArrayLike, labels: ArrayLike, n_labels: int) -> _core.
     """Cells from the number of labels in each row and the labels of all rows in turn."""
     offsets = np.concatenate([[0], np.cumsum(row_lengths, dtype=np.int64)])
     return _core.Context(offsets, np.asarray(labels).astype(np.uint32, copy=False), n_labels)
+
+
+def sparse_of(cells: _core.Context) -> csr_array[np.int32]:
+    from scipy.sparse import csr_array
+
+    offsets, labels = cells.csr()
+    index = np.int32 if len(labels) < 2**31 else np.int64
+    ones = np.ones(len(labels), dtype=np.int32)
+    shape = (cells.n_rows, cells.n_labels)
+    return csr_array((ones, labels.astype(index), offsets.astype(index)), shape=shape)

@@ -44,7 +44,7 @@ def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
         parts = (np.append([0.0] * len(unused), X.data), np.append(unused, X.indices), offsets)
         X = as_csr((parts[0], parts[1].astype(np.int64), parts[2]), X.shape)
     ids = label_ids(labels, kind)
-    if kind == "xc" and ids and not labels._cells.label_counts()[-1]:
+    if kind == "xc" and ids and not labels.label_counts[-1]:
         ids = tuple(map(str, range(len(ids))))
     header = f"{labels.n_rows} {width} {labels.n_labels}\n" * (kind == "xc")
     return header + formats.libsvm_text(labels._cells, ids, arrays_of(X, first))

@@ -140,7 +140,7 @@ class TableColumns:
     ) -> TableColumns:
         """A changed row gets a line for each label, without the cells that belonged to a line."""
         one_each = one_a_line(new.take(changed))
-        n_lines = np.diff(new._cells.csr()[0])[changed].clip(1)
+        n_lines = new._row_lengths()[changed].clip(1)
         like = first_lines(owners)[np.repeat(changed, n_lines)]
         kept = np.flatnonzero(~np.isin(owners, changed))
         lines = np.concatenate([kept, like])

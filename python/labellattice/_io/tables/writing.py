@@ -82,7 +82,7 @@ def cells_of_data(data: Dataset, kind: str, form: str) -> tuple[Cells, list[str]
         cells[free] = column
         id_column = free if name == id_column else id_column
     if form == "long":
-        lengths = np.diff(labels._cells.csr()[0])
+        lengths = labels._row_lengths()
         lines = np.repeat(np.arange(labels.n_rows), np.maximum(lengths, 1))
         cells = {name: column.gather(lines) for name, column in cells.items()}
     return cells | label_cells, list(label_cells), id_column
@@ -127,7 +127,7 @@ def _tag_column(labels: Context, kind: str, form: str) -> pl.Series:
     if form == "long":
         labels = one_a_line(labels)
     # Where no cell has a "|", the reader looks for other separators.
-    several = np.diff(labels._cells.csr()[0]).max(initial=0) > 1
+    several = labels._row_lengths().max(initial=0) > 1
     plain = "[^|]*" if several else "[^|;,]*" if form == "long" else "[^|;, ]*"
     fits = all(re.fullmatch(rf"(?![\[{{]|c?\(|set\(){plain}", name) for name in names)
     return (Tags("", "|", items) if fits else listed_tags("", names)).cells(labels, {})[""]
