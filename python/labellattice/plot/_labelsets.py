@@ -20,8 +20,8 @@ from .._figures.style import (
     inches_for,
     new_axes,
     new_figure,
-    root_figure,
     plain_text_props,
+    root_figure,
     shortened,
 )
 
