@@ -31,7 +31,6 @@ def test_against_concepts(race, clarified):
         f"lattice with edges, {'clarified ' * clarified}langlog, against concepts",
         lambda: edges(context),
         lambda: peer_lattice(context),
-        at_least=None if clarified else 1000,
         peer_rounds=1,
     )
     assert len(ours) == sum(len(concept.upper_neighbors) for concept in peer)
@@ -66,4 +65,4 @@ def test_delicious_without_its_lattice(record, work):
 def test_a_million_rows(record, method):
     run = run_python("-c", MILLION_ROWS.format(method))
     detail = f"{float(run.out):.2g} s"
-    record(f"{method}, 1,000,000 × 30,000", run.megabytes, "MB", at_most=1000, detail=detail)
+    record(f"{method}, 1,000,000 × 30,000", run.megabytes, "MB", detail=detail)

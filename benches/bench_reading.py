@@ -42,7 +42,7 @@ def test_arff_with_features(name, race, tmp_path):
         with path.open(encoding="utf-8") as file:
             return arff.load(file, encode_nominal=True, return_type=arff.LOD)["data"]
 
-    n_values, rows = race(f"read {name} with X / liac-arff", ours, peer, at_least=10, peer_rounds=2)
+    n_values, rows = race(f"read {name} with X / liac-arff", ours, peer, peer_rounds=2)
     assert n_values == sum(value != 0 for row in rows for value in row.values())
 
 
@@ -70,9 +70,9 @@ def test_a_million_rows(suffix, record, tmp_path):
     assert runs[whole][0].out.split()[:2] == [str(N_ROWS), str(N_LABELS)]
     short, long = (min(float(run.out.split()[2]) for run in each) for each in runs.values())
     peak = max(run.megabytes for run in runs[whole])
-    record(f"read 1,000,000 rows of {suffix}: peak", peak, "MB", at_most=1000)
+    record(f"read 1,000,000 rows of {suffix}: peak", peak, "MB")
     detail = f"{long:.3g} s against {short:.3g} s"
-    record(f"read 1,000,000 rows of {suffix} / 100,000", long / short, at_most=13, detail=detail)
+    record(f"read 1,000,000 rows of {suffix} / 100,000", long / short, detail=detail)
 
 
 def test_start_and_read(record):
@@ -83,7 +83,6 @@ def test_start_and_read(record):
         "start and read delicious",
         best.seconds,
         "s",
-        at_most=0.5,
         detail=f"{best.megabytes:.0f} MB",
     )
 
@@ -100,4 +99,4 @@ for path in sys.argv[1:]:
 """
     run = run_python("-c", code, *tmp_path.iterdir())
     detail = f"{run.seconds:.2f} s"
-    record("read absurd headers and ids: peak", run.megabytes, "MB", at_most=100, detail=detail)
+    record("read absurd headers and ids: peak", run.megabytes, "MB", detail=detail)

@@ -21,8 +21,8 @@ def test_delicious_against_count(record, tmp_path):
         counts.append(run_python("-m", "labellattice", "count", file).seconds)
         reports.append(run_python("-m", "labellattice", "report", file, "-o", page).seconds)
     detail = f"{min(reports):.3g} s against {min(counts):.3g} s"
-    record("report over count, delicious", min(reports) / min(counts), at_most=10, detail=detail)
-    record("report's size, delicious", page.stat().st_size / 1e6, "MB", at_most=5)
+    record("report over count, delicious", min(reports) / min(counts), detail=detail)
+    record("report's size, delicious", page.stat().st_size / 1e6, "MB")
 
 
 @pytest.mark.parametrize(

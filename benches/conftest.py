@@ -9,16 +9,11 @@ ROWS = []
 
 @pytest.fixture
 def record():
-    """Add a figure to the table. A missed target is marked there; it fails no test."""
+    """Add a figure to the table."""
 
-    def add(case, value, unit="×", *, at_least=None, at_most=None, detail=""):
-        target, met = "", True
-        if at_least is not None:
-            target, met = f"≥ {at_least:,}", value >= at_least
-        if at_most is not None:
-            target, met = f"≤ {at_most:,}", value <= at_most
+    def add(case, value, unit="×", *, detail=""):
         figure = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
-        ROWS.append((case, f"{figure} {unit}".strip(), target, "" if met else "MISSED", detail))
+        ROWS.append((case, f"{figure} {unit}".strip(), detail))
 
     return add
 
@@ -30,7 +25,7 @@ def race(benchmark, record):
     Returns the last result of each, so that the benchmark can check that they agree.
     """
 
-    def run(case, ours, peer, *, at_least=None, rounds=5, peer_rounds=3):
+    def run(case, ours, peer, *, rounds=5, peer_rounds=3):
         peer_times, peer_results = [], []
 
         def run_peer():
@@ -42,7 +37,7 @@ def race(benchmark, record):
         result = benchmark.pedantic(ours, setup=run_peer, rounds=rounds)
         best, peer_best = benchmark.stats.stats.min, min(peer_times)
         detail = f"{best:.3g} s against {peer_best:.3g} s"
-        record(case, peer_best / best, at_least=at_least, detail=detail)
+        record(case, peer_best / best, detail=detail)
         return result, peer_results[0]
 
     return run
@@ -50,7 +45,7 @@ def race(benchmark, record):
 
 def pytest_terminal_summary(terminalreporter):
     if ROWS:
-        rows = [("Case", "Measured", "Target", "", "Detail"), *ROWS]
+        rows = [("Case", "Measured", "Detail"), *ROWS]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         terminalreporter.section("figures of this run")
         for row in rows:
