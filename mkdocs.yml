@@ -81,5 +81,5 @@ nav:
       - Classifiers: benchmarks/classifiers.md
       - The report: benchmarks/report.md
   - Reproducing the paper: paper.md
-  - Architecture and contributing: architecture.md
+  - Architecture: architecture.md
   - Design of the search: design.md
