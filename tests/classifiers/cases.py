@@ -30,6 +30,11 @@ class Unfused(LogisticRegression):
     """A subclass, which takes the general path."""
 
 
+def penalty(alpha):
+    """The argument for a `LogisticRegression`: scikit-learn 1.10 replaced `C` by its inverse."""
+    return {"alpha": alpha} if "alpha" in LogisticRegression().get_params() else {"C": 1 / alpha}
+
+
 def problem(n_rows=60, n_labels=4, seed=0):
     """Labels that depend on five features and on one another."""
     random = np.random.default_rng(seed)

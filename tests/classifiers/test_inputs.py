@@ -21,7 +21,7 @@ import labellattice as ll
 from labellattice import classifiers as c
 from labellattice._support import estimators
 from labellattice.classifiers import _data
-from tests.classifiers.cases import METHODS, Unfused, every_method, problem
+from tests.classifiers.cases import METHODS, Unfused, every_method, penalty, problem
 from tests.data import load
 
 X, Y = problem()
@@ -100,7 +100,9 @@ def test_categorical_columns_reach_the_base(method, frame):
     ],
 )
 def test_a_pipeline_as_the_base(method, first_step, features):
-    model = method(make_pipeline(first_step, LogisticRegression(C=100))).fit(features, BY_COLOUR)
+    model = method(make_pipeline(first_step, LogisticRegression(**penalty(0.01)))).fit(
+        features, BY_COLOUR
+    )
     assert_array_equal(model.predict(features), BY_COLOUR)
 
 
@@ -218,8 +220,8 @@ def test_the_limit_on_models_can_be_lifted():
 
 
 def test_the_parameters_of_the_base_are_checked_after_a_constant_label():
-    with pytest.raises(ValueError, match="'C' parameter"):
-        c.ClassifierChain(LogisticRegression(C=-1)).fit(X, Y * [0, 1, 1, 1])
+    with pytest.raises(ValueError, match="'(C|alpha)' parameter"):
+        c.ClassifierChain(LogisticRegression(**penalty(-1))).fit(X, Y * [0, 1, 1, 1])
 
 
 def test_a_labelset_for_every_row_gives_no_warning():

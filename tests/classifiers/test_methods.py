@@ -27,6 +27,7 @@ from tests.classifiers.cases import (
     all_earlier,
     all_labelsets,
     chain_joint,
+    penalty,
     problem,
 )
 from tests.data import load, reference
@@ -140,7 +141,7 @@ def test_irreducible_models_of_emotions():
 
 def test_irreducible_models_can_predict_an_intersection_that_training_lacks():
     rows = [[1, 0], [0, 1], [0, 0]] * 10
-    model = c.IrreduciblePowerset(LogisticRegression(C=100))
+    model = c.IrreduciblePowerset(LogisticRegression(**penalty(0.01)))
     model.fit(rows, [{"a", "b"}, {"b", "c"}, {"d"}] * 10)
     assert model.predict_tags([[5, 5]]) == [("b",)]
 

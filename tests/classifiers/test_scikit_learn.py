@@ -1,10 +1,9 @@
 """The classifiers as scikit-learn estimators."""
 
-import contextlib
 import pickle
-from unittest import SkipTest
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn import config_context
@@ -14,57 +13,86 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import estimator_checks_generator
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from labellattice import classifiers as c
-from labellattice.classifiers import _data
-from tests.classifiers.cases import METHODS, every_method, problem
+from tests.classifiers.cases import METHODS, every_method, penalty, problem
 
 X, Y = problem()
 
-# These want the shapes, or the wording of errors, of a classifier for a single target.
-SINGLE_LABEL = {
-    "check_estimator_sparse_array",
-    "check_estimator_sparse_matrix",
-    "check_classifier_not_supporting_multiclass",
-    "check_classifiers_classes",
-    "check_classifiers_one_label",
-    "check_classifiers_regression_target",
-    "check_classifiers_train",
+NUMBERED = "It numbers its two classes 1 and 2, and a label must be 0 or 1."
+COLUMN = "It wants flat predictions, and ours have a column for each label, even for one."
+WORDING = "The input is refused, but it wants the words of a classifier for a single target."
+EXPECTED_FAILURES = {
+    "check_classifier_data_not_an_array": NUMBERED,
+    "check_estimators_dtypes": NUMBERED,
+    "check_fit2d_1feature": NUMBERED,
+    "check_sample_weights_not_an_array": NUMBERED,
+    "check_sample_weights_not_overwritten": NUMBERED,
+    "check_sample_weights_pandas_series": NUMBERED,
+    "check_sample_weights_shape": NUMBERED,
+    "check_classifiers_classes": "It names its classes with strings, and a label must be 0 or 1.",
+    "check_classifiers_one_label": COLUMN,
+    "check_classifiers_train": COLUMN,
+    "check_estimator_sparse_array": "It wants a probability for each class, not for each label.",
+    "check_estimator_sparse_matrix": "It wants a probability for each class, not for each label.",
+    "check_classifier_not_supporting_multiclass": WORDING,
+    "check_classifiers_regression_target": WORDING,
 }
-# It wants predictions to be the rounded probabilities, which a joint choice need not be.
-ROUNDING = {"check_classifier_multioutput"}
+# The checks of sample weights compare two fits, which must therefore converge.
+PRECISE = LogisticRegression(solver="newton-cholesky", tol=1e-8)
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", METHODS)
-def test_common_checks(name, monkeypatch):
-    checked_labels = _data.checked_labels
+@parametrize_with_checks(
+    [method(PRECISE) for method in METHODS.values()],
+    expected_failed_checks=lambda _: EXPECTED_FAILURES,
+)
+def test_common_checks(estimator, check):
+    check(estimator)
 
-    def as_bits(y):
-        """Many checks number their two classes 1 and 2."""
-        values = np.asarray(y)
-        numbered = values.dtype.kind in "iuf" and values.size and values.max() == 2
-        return checked_labels(values - 1 if numbered else y)
 
-    monkeypatch.setattr(_data, "checked_labels", as_bits)
-    skipped = SINGLE_LABEL | (set() if name in ("br", "cc", "markov", "ensemble") else ROUNDING)
-    model = METHODS[name](LogisticRegression(solver="newton-cholesky", tol=1e-8))
-    passed = 0
-    for estimator, check in estimator_checks_generator(model):
-        if check.func.__name__ not in skipped:
-            with contextlib.suppress(SkipTest):
-                check(estimator)
-                passed += 1
-    assert passed > 40
+# The next three tests ask what the checks marked NUMBERED would, with labels of 0 and 1.
+
+
+@every_method
+def test_features_of_any_number_type_or_in_lists(method):
+    whole = np.round(3 * X)
+    expected = method(PRECISE).fit(whole, Y).predict(whole)
+    for features in (whole.astype(np.int32), whole.astype(np.int64), whole.tolist()):
+        assert_array_equal(method(PRECISE).fit(features, Y.tolist()).predict(features), expected)
+    single = whole.astype(np.float32)
+    assert np.mean(method(LogisticRegression()).fit(single, Y).predict(single) == expected) > 0.95
+
+
+@every_method
+def test_a_single_feature_is_enough(method):
+    feature, labels = 10.0 * Y[:, :1], Y[:, :2]
+    assert_array_equal(method(PRECISE).fit(feature, labels).predict(feature)[:, 0], Y[:, 0])
+
+
+@every_method
+def test_weights_in_any_container_are_checked_and_left_unchanged(method):
+    weights = np.arange(60.0) % 3
+    expected = method(PRECISE).fit(X, Y, sample_weight=weights).predict(X)
+    assert_array_equal(weights, np.arange(60) % 3)
+    for same in (weights.tolist(), pd.Series(weights)):
+        assert_array_equal(method(PRECISE).fit(X, Y, sample_weight=same).predict(X), expected)
+    for misshapen in (np.ones(120), np.ones((60, 2))):
+        with pytest.raises(ValueError, match="Give 60 weights"):
+            method(PRECISE).fit(X, Y, sample_weight=misshapen)
 
 
 @every_method
 def test_clone_pickle_pipeline_and_search(method):
     pipeline = make_pipeline(StandardScaler(), method(LogisticRegression(max_iter=1000)))
-    strength = next(name for name in pipeline.get_params() if name.endswith("__C"))
-    search = GridSearchCV(pipeline, {strength: [1e-6, 10]}, cv=2, error_score="raise").fit(X, Y)
-    assert search.best_params_ == {strength: 10}
+    base = next(
+        name for name, part in pipeline.get_params().items() if isinstance(part, LogisticRegression)
+    )
+    (name, strong), (_, weak) = *penalty(1e6).items(), *penalty(0.1).items()
+    grid = {f"{base}__{name}": [strong, weak]}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(X, Y)
+    assert search.best_index_ == 1
     assert_array_equal(pickle.loads(pickle.dumps(search)).predict(X), search.predict(X))
     with pytest.raises(NotFittedError):
         clone(search.best_estimator_[-1]).predict(X)

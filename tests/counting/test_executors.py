@@ -97,6 +97,7 @@ def test_a_task_that_keeps_failing_ends_the_count(tags):
         ll.count_concepts(tags, executor=Failing())
 
 
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="Windows has no SIGKILL")
 def test_a_dask_cluster_survives_a_killed_worker(client, tags, tags_count):
     victim = next(iter(client.run(os.getpid).values()))
 

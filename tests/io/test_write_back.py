@@ -120,6 +120,7 @@ def test_another_suffix_gives_another_format(tmp_path):
     assert (tmp_path / "out.csv").read_text().startswith("x,y,fold,sea,sun,fog\n0.5,1.0,2,1,0,0\n")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="A symbolic link needs a privilege on Windows")
 def test_no_input_is_overwritten(tmp_path):
     for name in ("mulan_dense.arff", "mulan_dense.xml"):
         shutil.copy(INPUTS / name, tmp_path)
