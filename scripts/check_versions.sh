@@ -67,6 +67,8 @@ lowest)
     "$uv" pip compile --quiet --python "$folder/env" pyproject.toml --all-extras --no-deps \
         --resolution lowest-direct >"$folder/lowest.txt"
     install_wheel --constraints "$folder/lowest.txt"
+    # Old dependencies call what their own, current, dependencies have since deprecated.
+    export PYTEST_ADDOPTS="-W ignore::DeprecationWarning"
     test_wheel "$@"
     ;;
 newest)
