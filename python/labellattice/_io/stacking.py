@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -24,7 +24,8 @@ _DECLARING = ("arff", "cxt")
 
 def common_name(names: Sequence[str]) -> str:
     """ "birds" for "birds-train" and "birds-test"."""
-    shared = os.path.commonprefix([f"{name}-" for name in names])  # noqa: RUF071
+    columns = zip(*(f"{name}-" for name in names), strict=False)
+    shared = "".join(letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, columns))
     return re.sub(r"[-_. ]*[^-_. ]*$", "", shared) or "+".join(names[:3])
 
 
