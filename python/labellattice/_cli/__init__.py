@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import sys
 import warnings
@@ -51,9 +53,17 @@ def _application(first_argument: str | None) -> typer.Typer:
     return app
 
 
+def _collect_garbage_rarely() -> None:
+    """A short command mostly imports, and the collector would scan all that again and again."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Skips the last scan, at exit.
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit. Bad input gives one message and exit status 2."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # The process is ours, and not that of a caller.
+        arguments = sys.argv[1:]
+        _collect_garbage_rarely()
     with warnings.catch_warnings():
         warnings.simplefilter("default", LabelLatticeWarning)
         warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
