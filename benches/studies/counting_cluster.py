@@ -29,7 +29,7 @@ def timed_tasks():
     while ledger.pending:
         number, start = next(reversed(ledger.pending)), time.process_time()
         found, left = runner.run(ledger.pending[number], budget)
-        tasks[number] = Timed(time.process_time() - start, ledger.settle(number, found, left))
+        tasks[number] = Timed(time.process_time() - start, ledger.complete(number, found, left))
     assert ledger.counts == [reference()["chess"]["concepts"]]
     return tasks
 

@@ -43,9 +43,11 @@ cell = st.sampled_from(
 @given(st.lists(st.lists(cell, min_size=2, max_size=3).map(",".join), max_size=4).map("\n".join))
 def test_what_polars_parses_directly_is_what_the_standard_library_parses(body):
     dialect = delimited._Dialect(",")
-    direct = delimited._parsed_as_it_is(body, dialect, 2)
+    direct = delimited._parse_directly(body, dialect, 2)
     try:
-        rows = [tuple(record.cells) for record in delimited._checked(dialect, body, (0, 1), "ab")]
+        rows = [
+            tuple(record.cells) for record in delimited._row_records(dialect, body, (0, 1), "ab")
+        ]
     except ll.InputError as error:
         # Polars forgives some quotes that are not doubled.
         assert direct is None or "quote that opens" in str(error)  # noqa: PT017

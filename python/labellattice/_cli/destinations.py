@@ -39,11 +39,11 @@ def check_files(data: Dataset, paths: list[Path], plot: Path | None) -> None:
         from .._figures.style import check_figure_path
 
         check_figure_path(plot)
-        if _real(plot) in map(_real, paths):
+        if _real_path(plot) in map(_real_path, paths):
             raise InputError(f"{plot} is named for two outputs. Give --plot another name.")
 
 
-def _real(path: Path) -> str:
+def _real_path(path: Path) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .._data.dataset import Dataset
 
 
-def _reading(flag: str, metavar: str, help: str) -> Any:
+def _option(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help)
 
 
@@ -36,7 +36,7 @@ class Inputs:
     ]
     label_columns: Annotated[
         str | None,
-        _reading(
+        _option(
             "--label-columns",
             "COLUMNS",
             "Names joined by commas, a column of tags, a Mulan XML file, or a number as in "
@@ -44,31 +44,31 @@ class Inputs:
         ),
     ] = None
     tag_separator: Annotated[
-        str | None, _reading("--tag-separator", "TEXT", "What stands between the tags in a cell.")
+        str | None, _option("--tag-separator", "TEXT", "What stands between the tags in a cell.")
     ] = None
     id_column: Annotated[
-        str | None, _reading("--id-column", "COLUMN", "The column that identifies a row.")
+        str | None, _option("--id-column", "COLUMN", "The column that identifies a row.")
     ] = None
     delimiter: Annotated[
-        str | None, _reading("--delimiter", "CHARACTER", "What stands between the cells of a row.")
+        str | None, _option("--delimiter", "CHARACTER", "What stands between the cells of a row.")
     ] = None
     format: Annotated[
-        str | None, _reading("--format", "NAME", "The format, if the file does not tell.")
+        str | None, _option("--format", "NAME", "The format, if the file does not tell.")
     ] = None
     encoding: Annotated[
-        str | None, _reading("--encoding", "NAME", "The encoding of text that is not UTF-8.")
+        str | None, _option("--encoding", "NAME", "The encoding of text that is not UTF-8.")
     ] = None
-    sheet: Annotated[str | None, _reading("--sheet", "NAME", "The sheet of a workbook.")] = None
+    sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of a workbook.")] = None
     header: Annotated[
         bool | None,
         typer.Option("--header/--no-header", help="Whether a table has a header, if unclear."),
     ] = None
 
-    def stacked(self, *, reserved: Sequence[str] = ()) -> Dataset:
+    def read_stacked(self, *, reserved: Sequence[str] = ()) -> Dataset:
         """All files as one data set. The `reserved` columns are never inferred to be labels."""
         return self._read(self.files, reserved)
 
-    def each(self) -> list[Dataset]:
+    def read_each(self) -> list[Dataset]:
         """One data set per file."""
         return [self._read([file], ()) for file in self.files]
 
@@ -77,7 +77,7 @@ class Inputs:
         from .._io.reading import read_files
 
         options = checked_options(
-            _label_columns(self.label_columns),
+            parse_label_columns(self.label_columns),
             self.header,
             tag_separator=self.tag_separator,
             id_column=self.id_column,
@@ -85,7 +85,7 @@ class Inputs:
             encoding=self.encoding,
             sheet=self.sheet,
         )
-        fetched = [_fetched(file) for file in files]
+        fetched = [_public_data_files(file) for file in files]
         paths = [path for file, own in zip(files, fetched, strict=True) for path in own or [file]]
         data = read_files(paths, replace(options, reserved=tuple(reserved)), self.format)
         if len(files) == 1 and fetched[0]:
@@ -95,7 +95,7 @@ class Inputs:
         return data
 
 
-def _label_columns(text: str | None) -> int | str | list[str] | None:
+def parse_label_columns(text: str | None) -> int | str | list[str] | None:
     if text is not None and re.fullmatch(r"-?[0-9]{1,18}", text):
         return int(text)
     if text is None or "," not in text or text.lower().endswith(".xml"):
@@ -104,7 +104,7 @@ def _label_columns(text: str | None) -> int | str | list[str] | None:
     return [name for row in csv.reader(text.splitlines()) for name in row if name]
 
 
-def _fetched(file: str) -> Sequence[str | Path]:
+def _public_data_files(file: str) -> Sequence[str | Path]:
     """The files of the public data set of this name, unless a file has the name."""
     if not re.fullmatch(r"\w+", file) or (os.path.exists(file) and not os.path.isdir(file)):
         return []
@@ -121,7 +121,7 @@ def _fetched(file: str) -> Sequence[str | Path]:
     )
 
 
-def reads(command: Callable[..., None]) -> Callable[..., None]:
+def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of `Inputs` in place of the command's first parameter."""
     fields = inspect.signature(Inputs, eval_str=True).parameters
     _, *own = inspect.signature(command, eval_str=True).parameters.values()

@@ -18,18 +18,18 @@ def tell(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
-def _plain(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
     if hasattr(value, "to_dicts"):
         value = value.to_dicts()
     elif hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _json_value(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_json_value(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def print_json(result: Mapping[str, object]) -> None:
     """Print one versioned JSON object. Tables become lists of objects, and NaN becomes null."""
-    print(json.dumps({"format_version": JSON_VERSION, **_plain(result)}, indent=2))
+    print(json.dumps({"format_version": JSON_VERSION, **_json_value(result)}, indent=2))

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from .._data.dataset import Dataset
 
 
-def by_name(inputs: Inputs) -> dict[str, Dataset]:
+def read_by_name(inputs: Inputs) -> dict[str, Dataset]:
     """Each file's data under its name, or under its path if two have one name."""
     from .._data.context import as_nonempty_context
 
-    data_sets = inputs.each()
+    data_sets = inputs.read_each()
     for file, data in zip(inputs.files, data_sets, strict=True):
         as_nonempty_context(data, file)
     names = [data.name for data in data_sets]

@@ -23,14 +23,14 @@ from .factors import factorise
 _PILOT_SAMPLES = 64
 _DEFAULT_SAMPLES = 5000
 _MAX_SAMPLES = 100_000_000
-_EFFORT = 100_000_000
+_MAX_DEFAULT_WORK = 100_000_000
 """The work, in cheap concepts, past which fewer samples than the default are taken."""
 _LEAST_PARTS = 30
-_UNEVEN = 0.1
+_MAX_RELATIVE_VARIANCE = 0.1
 _FEW_CONCEPTS = 20_000
 
 
-def rounded(count: float) -> str:
+def format_count(count: float) -> str:
     """A count to three digits, however large."""
     number = Decimal(f"{Decimal(count):.2e}")
     return f"{int(number):,}" if number < 10**15 else f"{number:.2e}".replace("+", "")
@@ -54,11 +54,11 @@ class Estimate(Displayed):
 
     def _page(self) -> Page:
         if self.is_exact:
-            exact = f"{self.value:,}" if self.value < 10**80 else rounded(self.value)
+            exact = f"{self.value:,}" if self.value < 10**80 else format_count(self.value)
             return Page(f"{exact} concepts, counted exactly")
         return Page(
-            f"About {rounded(self.value)} concepts "
-            f"(95% interval: {rounded(self.low)} to {rounded(self.high)})"
+            f"About {format_count(self.value)} concepts "
+            f"(95% interval: {format_count(self.low)} to {format_count(self.high)})"
         )
 
 
@@ -100,15 +100,15 @@ def estimate_concepts(
 
     value, seen, relative_variance, is_exact = Fraction(1), 1, 0.0, True
     for position, cells in enumerate(factors.contexts):
-        if (count := few_concepts(cells, factors.min_support)) is not None:
+        if (count := count_if_few(cells, factors.min_support)) is not None:
             value, seen = value * count, seen * count
             continue
         problem = _core.enumerate.Problem(cells, factors.min_support)
-        found = sample(problem, samples, (seed + position) % 2**64, threads)
+        found = sample_tree(problem, samples, (seed + position) % 2**64, threads)
         value, seen = value * Fraction(found.concepts), seen * found.seen
         relative_variance += found.variance / max(found.concepts * found.concepts, 1)
         is_exact &= found.is_exact
-    if relative_variance > _UNEVEN:
+    if relative_variance > _MAX_RELATIVE_VARIANCE:
         warn(
             "A few samples make up most of this estimate, so the count may lie far above its "
             "interval. Take more samples, or raise min_support."
@@ -122,21 +122,21 @@ def estimate_concepts(
     return Estimate(middle, low, high, is_exact)
 
 
-def few_concepts(cells: _core.Context, min_support: int) -> int | None:
+def count_if_few(cells: _core.Context, min_support: int) -> int | None:
     """The count, if the data is so small that counting is quicker than planning anything."""
     if cells.n_ones > 50 * _FEW_CONCEPTS:
         return None
     return _core.enumerate.count_up_to(cells, min_support, _FEW_CONCEPTS, 1, None)
 
 
-def sample(
+def sample_tree(
     problem: _core.enumerate.Problem, samples: int | None, seed: int, threads: int
 ) -> _core.enumerate.Estimate:
     """Sample the tree, with enough independent parts for a variance."""
     if samples is None:
         # Another seed, so that the pilot's luck has no part in the estimate.
         pilot = problem.estimate(_PILOT_SAMPLES, seed ^ (2**64 - 1), threads)
-        affordable = _PILOT_SAMPLES * _EFFORT // max(pilot.spent, 1)
+        affordable = _PILOT_SAMPLES * _MAX_DEFAULT_WORK // max(pilot.spent, 1)
         samples = min(max(affordable, _PILOT_SAMPLES), _DEFAULT_SAMPLES)
     while True:
         found = problem.estimate(samples, seed, threads)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .. import _core
 from .._data.context import LabelData, as_context
 from .._support.options import resolve_min_support, resolve_threads
-from .estimate import few_concepts
+from .estimate import count_if_few
 from .factors import factorise
 from .forecast import Forecast
 
@@ -59,7 +59,7 @@ def count_concepts(
 
     # Looking for factors and for a terminal would be most of the time for a toy context.
     is_toy = context._n_ones < 256 and not progress
-    if is_toy and (count := few_concepts(context._cells, support)) is not None:
+    if is_toy and (count := count_if_few(context._cells, support)) is not None:
         return count
 
     factors = factorise(context._cells, support)

@@ -30,10 +30,12 @@ def factorise(
     if min_support > 1:
         return Factors((cells,), (False,), min_support, 0)
     contexts = _core.enumerate.factors(cells) or [cells]
-    turn = tuple(map(_is_wide, contexts) if transposed is None else transposed)
-    turned = (c.transpose() if wide else c for c, wide in zip(contexts, turn, strict=True))
+    is_transposed = tuple(map(_is_wide, contexts) if transposed is None else transposed)
+    searched = (
+        c.transpose() if wide else c for c, wide in zip(contexts, is_transposed, strict=True)
+    )
     has_empty_bottom = min_support == 1 and not cells.has_full_row()
-    return Factors(tuple(turned), turn, 0, int(has_empty_bottom))
+    return Factors(tuple(searched), is_transposed, 0, int(has_empty_bottom))
 
 
 def _is_wide(cells: _core.Context) -> bool:

@@ -8,14 +8,14 @@ from typing import Self
 from .. import _core
 from .._support.errors import TooLargeError, warn
 from .._support.progress import ProgressBar, duration
-from .estimate import rounded
+from .estimate import format_count
 from .factors import Factors
 
 # When to estimate, in seconds from the start, and from how many samples.
 _ESTIMATES = ((1.0, 128), (20.0, 2048), (600.0, 16384))
 _UNWATCHED_SECONDS = 5.0
 _LONG_SECONDS = 6 * 3600
-_MOST = 1e150
+_LARGEST_ESTIMATE = 1e150
 
 
 class Forecast:
@@ -49,12 +49,13 @@ class Forecast:
         status = f"{found:,} concepts"
         if self._head_start < found < self._total:
             left = elapsed * (self._total - found) / (found - self._head_start)
-            about = "more than" if self._total >= _MOST else "about"
-            status = f"{found:,} of {about} {rounded(self._total)}, {about} {duration(left)} left"
+            about = "more than" if self._total >= _LARGEST_ESTIMATE else "about"
+            total = format_count(self._total)
+            status = f"{found:,} of {about} {total}, {about} {duration(left)} left"
             if left > _LONG_SECONDS and not self._has_warned:
                 self._has_warned = True
                 (self._bar.say if self._bar.enabled else warn)(
-                    f"There are {about} {rounded(self._total)} concepts, and counting them would "
+                    f"There are {about} {total} concepts, and counting them would "
                     f"take {about} {duration(left)}. For a quick answer use --estimate "
                     "(estimate_concepts), or count the frequent ones with --min-support "
                     "(min_support)."
@@ -70,4 +71,4 @@ class Forecast:
         try:
             return sum(problem.estimate(samples, 0, self._threads).concepts for problem in problems)
         except TooLargeError:
-            return _MOST
+            return _LARGEST_ESTIMATE

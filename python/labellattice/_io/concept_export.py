@@ -11,7 +11,7 @@ from polars.io.plugins import register_io_source
 from .._data.context import Names
 from .._support.atomic import atomic_write
 from .._support.errors import InputError
-from .spreadsheet_text import guarded_table
+from .spreadsheet_text import guard_table
 
 SEPARATORS = "|;,^~"
 _FORMS = {".parquet": "parquet", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
@@ -47,7 +47,7 @@ def as_text(batches: Iterator[pl.DataFrame], names: Names, form: str) -> Iterato
     joined = pl.col("intent").cast(pl.List(pl.String)).list.join(separator_for(names))
     yield "intent,support\n"
     for batch in batches:
-        yield guarded_table(batch.with_columns(joined)).write_csv(include_header=False)
+        yield guard_table(batch.with_columns(joined)).write_csv(include_header=False)
 
 
 def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -> None:

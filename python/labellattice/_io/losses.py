@@ -13,14 +13,14 @@ import numpy as np
 
 from .._data.context import Context
 from .._data.dataset import Dataset
-from .._data.features.attributes import Numbered
+from .._data.features.attributes import NumberedAttributes
 from .._support.errors import LabelLatticeError, LabelLatticeWarning
 from .._support.wording import quoted
 from .formats.names import TABLES
 from .options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options
 
 
-def losses(
+def describe_losses(
     data: Dataset, kind: str, read_back: Callable[[Options], Dataset], attempts: Sequence[Options]
 ) -> list[str]:
     """Sentences on what is lost. `attempts` are options to try, from none to the most exact."""
@@ -39,10 +39,10 @@ def losses(
             if not lost:
                 break
     _, options, lost = min(outcomes, key=lambda outcome: outcome[0])
-    return lost + _needed(options)
+    return lost + _options_hint(options)
 
 
-def _needed(options: Options) -> list[str]:
+def _options_hint(options: Options) -> list[str]:
     given = []
     if isinstance(columns := options.label_columns, int):
         given.append(f"{LABEL_COLUMNS} {columns}")
@@ -86,9 +86,9 @@ def _column_losses(data: Dataset, back: Dataset, kind: str) -> list[str]:
     lost = []
     if data.X is not None and back.X is None and kind not in TABLES:
         lost.append("It does not hold the features.")
-    elif not _equal(data.X, back.X):
+    elif not _are_equal(data.X, back.X):
         lost.append("Its features do not read back as they are.")
-    numbered = isinstance(getattr(columns, "declared", None), Numbered)
+    numbered = isinstance(getattr(columns, "declared", None), NumberedAttributes)
     if not lost and not numbered and data.feature_names != back.feature_names:
         lost.append("It does not hold the feature names as they are.")
     if kind in ("fimi", "cxt", "libsvm", "xc") and (texts := columns.text_columns()):
@@ -100,7 +100,7 @@ def _column_losses(data: Dataset, back: Dataset, kind: str) -> list[str]:
     return lost
 
 
-def _equal(first: Any, second: Any) -> bool:
+def _are_equal(first: Any, second: Any) -> bool:
     from scipy.sparse import csr_array
 
     if first is None or second is None or first.shape != second.shape:

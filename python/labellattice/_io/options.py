@@ -23,7 +23,7 @@ SHEET = "sheet (--sheet)"
 
 LabelColumns: TypeAlias = "int | Path | tuple[str | int, ...]"
 
-_SPELT_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+_NAMED_CHARACTERS = {"\\t": "\t", "tab": "\t", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ def checked_options(label_columns: object, header: object, **texts: object) -> O
     checked: dict[str, Any] = {}
     for name, value in texts.items():
         if isinstance(value, str):
-            spelt = name in ("delimiter", "tag_separator")
-            checked[name] = _SPELT_OUT.get(value, value) if spelt else value
+            is_character = name in ("delimiter", "tag_separator")
+            checked[name] = _NAMED_CHARACTERS.get(value, value) if is_character else value
         elif value is not None:
             raise InputError(f"{name} is {value!r}. Give a string.")
     delimiter = checked.get("delimiter", ",")
@@ -101,7 +101,7 @@ def find_column(column: str | int, names: Sequence[str] | dict[str, None], optio
     raise InputError(f'there is no column "{column}" for {option}. {nearest_names(column, names)}')
 
 
-def counted_columns(count: int, names: Sequence[str], source: str) -> list[str]:
+def columns_by_count(count: int, names: Sequence[str], source: str) -> list[str]:
     """The first `count` names, or the last ones if it is negative."""
     if not 0 < abs(count) <= len(names):
         raise InputError(
@@ -114,7 +114,7 @@ def counted_columns(count: int, names: Sequence[str], source: str) -> list[str]:
 def chosen_columns(given: int | tuple[str | int, ...], names: Sequence[str]) -> list[str]:
     """The columns that `label_columns` stands for, where it is no label file."""
     if isinstance(given, int):
-        return counted_columns(given, names, LABEL_COLUMNS)
+        return columns_by_count(given, names, LABEL_COLUMNS)
     known = dict.fromkeys(names)
     chosen = [find_column(column, known, LABEL_COLUMNS) for column in given]
     if len(set(chosen)) < len(chosen):

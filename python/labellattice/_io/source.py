@@ -97,7 +97,7 @@ def load(path: Path) -> Source:
         raise InputError(f"cannot read it ({reason}). Check its name and permissions.") from None
     for module, signature in _SIGNATURES.items():
         if re.match(signature, data):
-            data = _decompressed(data, module)
+            data = _decompress(data, module)
     if not data:
         raise InputError("the file is empty. Save or download it again.")
     if data.startswith(b"version https://git-lfs"):
@@ -105,7 +105,7 @@ def load(path: Path) -> Source:
     return Source(path, data)
 
 
-def _decompressed(data: bytes, module: str) -> bytes:
+def _decompress(data: bytes, module: str) -> bytes:
     import lzma
     import zlib
 

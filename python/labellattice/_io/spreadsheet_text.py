@@ -16,7 +16,7 @@ _FORMULA = r"'*[=+\-@\t\r]"
 _HARMLESS = r"^[-+]([0-9.,]*([eE][-+]?[0-9]+)?%?|inf)$"
 
 
-def guarded(text: pl.Expr) -> pl.Expr:
+def guard_cells(text: pl.Expr) -> pl.Expr:
     """A text column with an apostrophe before each cell that could run. Numbers stay numbers."""
     import polars as pl
 
@@ -24,24 +24,24 @@ def guarded(text: pl.Expr) -> pl.Expr:
     return pl.when(runs).then(text.str.replace("^", "'")).otherwise(text)
 
 
-def unguarded(text: pl.Expr) -> pl.Expr:
-    """The inverse of `guarded`."""
+def unguard_cells(text: pl.Expr) -> pl.Expr:
+    """The inverse of `guard_cells`."""
     return text.str.replace(f"^'({_FORMULA})", "${1}")
 
 
-def guarded_name(name: str) -> str:
-    """`guarded` for one text."""
+def guard_name(name: str) -> str:
+    """`guard_cells` for one text."""
     return "'" + name if re.match(_FORMULA, name) and not re.fullmatch(_HARMLESS, name) else name
 
 
-def unguarded_name(name: str) -> str:
+def unguard_name(name: str) -> str:
     return name[1:] if re.match(f"'{_FORMULA}", name) else name
 
 
-def guarded_table(table: pl.DataFrame) -> pl.DataFrame:
+def guard_table(table: pl.DataFrame) -> pl.DataFrame:
     """`table` with its column names and its text, categorical and enum columns guarded."""
     import polars as pl
 
     table = table.with_columns((pl.selectors.enum() | pl.selectors.categorical()).cast(pl.String))
-    table = table.with_columns(guarded(pl.col(pl.String)))
-    return table.rename({name: guarded_name(name) for name in table.columns})
+    table = table.with_columns(guard_cells(pl.col(pl.String)))
+    return table.rename({name: guard_name(name) for name in table.columns})

@@ -19,7 +19,7 @@ from .._support.wording import quoted
 from .formats.libsvm import LibsvmLayout
 from .formats.names import TABLES
 
-_DECLARING = ("arff", "cxt")
+_FORMATS_THAT_DECLARE_LABELS = ("arff", "cxt")
 
 
 def common_name(names: Sequence[str]) -> str:
@@ -58,13 +58,15 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
         n_features = max(each.stop for each in ids) - min(each.start for each in ids)
     name = common_name([part.name for part in parts])
     context = Context._from_cells(cells, names, row_names)
-    return Dataset._from_parts(name, context, origin, partial(_columns, parts), n_features)
+    return Dataset._from_parts(name, context, origin, partial(_stack_columns, parts), n_features)
 
 
 def _all_labels(parts: Sequence[Dataset]) -> Names:
     names = tuple(dict.fromkeys(name for part in parts for name in part.label_names))
     for part in parts:
-        if part._origin.format in _DECLARING and part.context.n_labels < len(names):
+        if part._origin.format in _FORMATS_THAT_DECLARE_LABELS and part.context.n_labels < len(
+            names
+        ):
             own = set(part.label_names)
             warn(
                 f"{part._origin.files[0]} does not declare the labels "
@@ -75,7 +77,7 @@ def _all_labels(parts: Sequence[Dataset]) -> Names:
     return names
 
 
-def _columns(parts: Sequence[Dataset]) -> Columns | None:
+def _stack_columns(parts: Sequence[Dataset]) -> Columns | None:
     from .._data.features.instances import stack
 
     columns = [part._columns for part in parts if part._columns is not None]

@@ -36,7 +36,7 @@ def has_columns(data: Dataset) -> bool:
 def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
     """The value in each row of a column that is not a label: floats, or objects for text."""
     with prefix_errors_with(data._origin.files[0] if data._origin.files else data.name):
-        if name in data.label_names and has_columns(data) and not _has(data, name):
+        if name in data.label_names and has_columns(data) and not _has_column(data, name):
             raise InputError(f'"{name}" for {option} is a label. Name another column.')
         if data._columns is None or (data._origin.format and not has_columns(data)):
             raise InputError(f"the format has no columns for {option} to name. Use CSV or ARFF.")
@@ -45,7 +45,7 @@ def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
         return data._columns.column(find_column(name, data._columns.names(), option))
 
 
-def _has(data: Dataset, name: str) -> bool:
+def _has_column(data: Dataset, name: str) -> bool:
     return data._columns is not None and name in data._columns.names()
 
 
@@ -93,16 +93,16 @@ def write_like(
         for name in added:
             if kind not in ("arff", "mulan", *TABLES):
                 raise InputError(f'the format has no room for a column "{name}". Use CSV or ARFF.')
-            if _has(data, name) or name in _label_columns(data):
+            if _has_column(data, name) or name in _label_columns(data):
                 raise InputError(f'the data has a column "{name}" already. Choose another name.')
         alike = kind == data._origin.format or {kind, data._origin.format} == set(_DELIMITERS)
         if not alike or kind is None or (has_columns(data) and layout is None):
             columns = data._columns
             if added:
-                from .._data.features.instances import of_integers
+                from .._data.features.instances import integer_instances
 
-                numbers = of_integers(added)
-                columns = columns.instances().joined(numbers) if columns else numbers
+                numbers = integer_instances(added)
+                columns = columns.instances().with_attributes_of(numbers) if columns else numbers
             write(Dataset._from_parts(data.name, new, data._origin, columns), target, format=kind)
         elif kind in TABLES:
             save({target: _table_like(data, new, added, kind, target)})
@@ -143,7 +143,7 @@ def _table_like(data: Dataset, labels: Context, extra: Extra, kind: str, path: P
     columns, layout = data._columns, data._origin.layout
     assert isinstance(columns, TableColumns)
     if labels is not data.context:
-        columns = columns.relabelled(layout, data.context, labels)
+        columns = columns.with_labels(layout, data.context, labels)
     cells = dict(columns.lines)
     for name, values in extra.items():
         cells[name] = pl.Series(values if columns.owners is None else values[columns.owners])

@@ -19,7 +19,7 @@ from .formats.arff import read_arff
 from .formats.line_writing import cxt_of, fimi_of, libsvm_of
 from .formats.mulan import label_file_beside, label_file_content, sidecar_of
 from .formats.names import FORMATS, TABLES, format_to_write, named_format
-from .losses import losses
+from .losses import describe_losses
 from .options import FORMAT, Options
 from .reading import read_sources
 from .source import COMPRESSIONS, Source, prefix_errors_with, split_name
@@ -71,7 +71,7 @@ def write(
             check_label_file(target, content, data.context)
         # Under another name, no label file that is about to be replaced is taken to apply.
         source = Source(Path(os.devnull, f"file.{kind}"), content)
-        lost = losses(data, kind, partial(read_sources, [(source, kind)]), attempts)
+        lost = describe_losses(data, kind, partial(read_sources, [(source, kind)]), attempts)
         lost += ["An empty file cannot be read back."] * (not content)
     save(files)
     if lost:

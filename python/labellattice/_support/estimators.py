@@ -64,7 +64,7 @@ def take(X: Features, rows: NDArray[np.intp]) -> Features:
     return _safe_indexing(X, rows)
 
 
-def seeded(estimator: Any, seed: int | None) -> Any:
+def clone_with_seed(estimator: Any, seed: int | None) -> Any:
     """A clone in which every `random_state`, however deep, is `seed`, if there is one."""
     copy = clone(estimator)
     if seed is not None:

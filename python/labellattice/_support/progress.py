@@ -60,16 +60,16 @@ class ProgressBar:
             if 0 < done < total:
                 left = (now - self._started) * (total - done) / done
                 status += f" of {total:,.0f}, about {duration(left)} left"
-        bar = self._shown()
+        bar = self._start_bar()
         bar.update(bar.task_ids[0], completed=done, total=total or None, status=status)
         bar.refresh()
 
     def say(self, message: str) -> None:
         """Print a line that stays, above the bar."""
         if self.enabled:
-            self._shown().console.print(message, markup=False, highlight=False, soft_wrap=True)
+            self._start_bar().console.print(message, markup=False, highlight=False, soft_wrap=True)
 
-    def _shown(self) -> Progress:
+    def _start_bar(self) -> Progress:
         if self._bar is None:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn

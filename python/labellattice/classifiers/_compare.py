@@ -18,7 +18,7 @@ from sklearn.utils.parallel import delayed
 
 from .._data.dataset import Dataset
 from .._support.errors import InputError
-from .._support.estimators import as_input_error, checked_features, seeded
+from .._support.estimators import as_input_error, checked_features, clone_with_seed
 from .._support.options import RandomState, resolve_seed, whole_number
 from .._support.wording import nearest_names, quoted
 from ..model_selection import LabelsetKFold
@@ -74,7 +74,7 @@ def compare(
     for name, method in methods.items():
         if isinstance(method, type) or not hasattr(method, "get_params"):
             raise InputError(f'The method "{name}" is {method!r:.60}. Give a classifier.')
-    methods = {name: _quiet(seeded(method, seed)) for name, method in methods.items()}
+    methods = {name: _quiet(clone_with_seed(method, seed)) for name, method in methods.items()}
     alone = isinstance(datasets, Dataset | str) or _is_pair(datasets)
     named = _named(datasets, "datasets", alone, lambda data: getattr(data, "name", None) or "data")
     tables = {name: _training(name, data) for name, data in named.items()}

@@ -9,7 +9,7 @@ from sklearn.utils.parallel import delayed
 
 from .._data.context import Context
 from .._support.errors import InputError
-from .._support.estimators import Features, seeded
+from .._support.estimators import Features, clone_with_seed
 from .._support.options import RandomState, one_of, whole_number
 from ._base import Classifier, Wrapper
 from ._chains import Chain, ClassifierChain
@@ -83,7 +83,9 @@ class Ensemble(Wrapper):
         random = self._random()
 
         def job() -> Any:
-            member = seeded(self.estimator, int(random.integers(2**31))).set_params(progress=False)
+            member = clone_with_seed(self.estimator, int(random.integers(2**31))).set_params(
+                progress=False
+            )
             method = member._innermost() if isinstance(member, Wrapper) else member
             if isinstance(method, ClassifierChain) and method.order is None:
                 method.set_params(order="random")

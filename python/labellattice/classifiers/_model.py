@@ -18,7 +18,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from .._support.errors import InputError, warn
-from .._support.estimators import Features, as_frame, seeded
+from .._support.estimators import Features, as_frame, clone_with_seed
 from ._data import Floats, all_numbers, appended
 
 # A probability of exactly 0 or 1 must not rule out every candidate. Near 1, floats resolve
@@ -82,8 +82,8 @@ def fit_model(
     target, parents = task
     if task.is_constant:
         return Model(DummyClassifier().fit(np.zeros((1, 1)), target[:1]))
-    estimator = seeded(base.estimator, seed)
-    head = None if base.head is None else seeded(base.head, seed)
+    estimator = clone_with_seed(base.estimator, seed)
+    head = None if base.head is None else clone_with_seed(base.head, seed)
     options = {} if weights is None else {_weight_parameter(estimator): weights}
     many_classes = 2 * (target.max() + 1) > len(target)
     with (

@@ -94,7 +94,7 @@ def _reason(error: Exception) -> str:
     return "what arrived does not have the right checksum"
 
 
-class _Meter:
+class _PoochProgress:
     """A `ProgressBar` with the methods that pooch calls."""
 
     def __init__(self, bar: ProgressBar) -> None:
@@ -123,7 +123,7 @@ def _download(entry: Entry, file: str, folder: Path, progress: bool | None) -> N
     try:
         with ProgressBar(progress, f"Downloading {file}") as bar:
             downloader = pooch.HTTPDownloader(
-                progressbar=_Meter(bar), chunk_size=2**16, timeout=_TIMEOUT_SECONDS
+                progressbar=_PoochProgress(bar), chunk_size=2**16, timeout=_TIMEOUT_SECONDS
             )
             checksum = f"sha256:{entry.files[file]}"
             pooch.retrieve(entry.address + file, checksum, file, folder, downloader=downloader)

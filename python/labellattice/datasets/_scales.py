@@ -9,14 +9,14 @@ from .._data.convert.cells import cells_of, check_shape
 from .._support.errors import TooLargeError
 from .._support.options import whole_number
 
-_MAX_DENSE_ORDER = 20_000
+_MAX_DENSE_N = 20_000
 
 
-def _dense_order(n: int) -> int:
+def _check_dense_n(n: int) -> int:
     n = whole_number(n, "n", least=1)
-    if n > _MAX_DENSE_ORDER:
+    if n > _MAX_DENSE_N:
         raise TooLargeError(
-            f"n is {n:,}, and the limit for a scale with about n² ones is {_MAX_DENSE_ORDER:,}. "
+            f"n is {n:,}, and the limit for a scale with about n² ones is {_MAX_DENSE_N:,}. "
             "Lower it."
         )
     return n
@@ -41,7 +41,7 @@ def contranominal_scale(n: int) -> Context:
         >>> contranominal_scale(3).to_numpy().tolist()
         [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
     """
-    return Context(~np.eye(_dense_order(n), dtype=bool))
+    return Context(~np.eye(_check_dense_n(n), dtype=bool))
 
 
 def ordinal_scale(n: int) -> Context:
@@ -51,4 +51,4 @@ def ordinal_scale(n: int) -> Context:
         >>> ordinal_scale(3).to_numpy().tolist()
         [[1, 1, 1], [0, 1, 1], [0, 0, 1]]
     """
-    return Context(np.tri(_dense_order(n), dtype=bool).T)
+    return Context(np.tri(_check_dense_n(n), dtype=bool).T)

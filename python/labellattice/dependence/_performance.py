@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from .. import _core
 from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError
-from .._support.estimators import seeded, take
+from .._support.estimators import clone_with_seed, take
 from .._support.options import RandomState, resolve_seed, whole_number
 from .._support.progress import ProgressBar
 from ._features import explained, features_for
@@ -73,7 +73,7 @@ def performance_difference(
     n_folds = 2 * whole_number(n_repeats, "n_repeats", least=1)
     chosen = _pairs(context, pairs, n_folds, whole_number(max_models, "max_models"))
     random = np.random.default_rng(resolve_seed(random_state))
-    model = seeded(_classifier(estimator, X), int(random.integers(2**31)))
+    model = clone_with_seed(_classifier(estimator, X), int(random.integers(2**31)))
 
     columns = context._cells.transpose()
     halvings = (np.array_split(random.permutation(context.n_rows), 2) for _ in range(n_repeats))

@@ -10,12 +10,12 @@ from typing import Annotated
 import typer
 
 from ..._support.errors import TooLargeError, warn
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Progress, Seed
 from ..output import print_json
 
 
-@reads
+@with_input_options
 def compare(
     inputs: Inputs,
     methods: Annotated[
@@ -60,10 +60,10 @@ def compare(
         from ..._figures import style
 
         style.check_figure_path(plot)
-    with _for_the_command_line():
+    with _adapt_messages():
         result = classifiers.compare(
             estimators,
-            inputs.each(),
+            inputs.read_each(),
             cv=folds,
             scoring=scoring,
             empty_score=empty_score,
@@ -84,7 +84,7 @@ def compare(
 
 
 @contextlib.contextmanager
-def _for_the_command_line() -> Iterator[None]:
+def _adapt_messages() -> Iterator[None]:
     """Name the option that lifts the limit, and give each warning once, not once per model."""
     try:
         with warnings.catch_warnings(record=True) as caught:

@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Jobs, MinSupport, Progress, parse_min_support
 from ..output import tell
 
 
-@reads
+@with_input_options
 def concepts(
     inputs: Inputs,
     output: Annotated[
@@ -38,7 +38,7 @@ def concepts(
 
     support = parse_min_support(min_support)
     form = form_of(output, json)
-    data = inputs.stacked()
+    data = inputs.read_stacked()
     names = data.label_names
     if output is not None:
         check_outputs(data, [output])

@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from ..._support.errors import InputError
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json
 from ..output import print_json, tell
 
 
-@reads
+@with_input_options
 def convert(
     inputs: Inputs,
     output: Annotated[
@@ -42,7 +42,7 @@ def convert(
         if len(inputs.files) != 2:
             raise InputError("Give one input and one output, or name the output with --output.")
         inputs, output = replace(inputs, files=inputs.files[:1]), Path(inputs.files[1])
-    data = inputs.stacked()
+    data = inputs.read_stacked()
     sidecars = [sidecar_of(output)] * (to is not None and named_format(to) == "mulan")
     check_outputs(data, [output, *sidecars], label_files=False)
     write(data, output, format=to, form=form)

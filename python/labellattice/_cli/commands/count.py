@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..._support.errors import InputError
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Jobs, Json, MinSupport, Progress, Seed, parse_min_support
 from ..output import print_json, tell
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 10
 
 
-@reads
+@with_input_options
 def count(
     inputs: Inputs,
     min_support: MinSupport = "0",
@@ -49,7 +49,7 @@ def count(
             "--estimate runs here and at once. Leave out --checkpoint and --scheduler."
         )
     share = parse_min_support(min_support)
-    data = inputs.stacked().context
+    data = inputs.read_stacked().context
     result: dict[str, object] = {"is_exact": True}
     if estimate:
         guess = estimate_concepts(data, min_support=share, n_jobs=jobs, random_state=seed)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot
 from ..output import print_json
-from ..side_by_side import by_name, print_side_by_side
+from ..side_by_side import print_side_by_side, read_by_name
 
 
-@reads
+@with_input_options
 def describe(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     """Measure the variety and imbalance of the labels. Several files are shown side by side.
 
@@ -21,7 +21,7 @@ def describe(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
         from ...plot._labelsets import labelset_panels
 
         check_figure_path(plot)
-    data_sets = by_name(inputs)
+    data_sets = read_by_name(inputs)
     summaries = {name: measures.describe(data) for name, data in data_sets.items()}
     if plot:
         save(labelset_panels(data_sets), plot)

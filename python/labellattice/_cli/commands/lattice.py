@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..destinations import check_files
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Jobs, Json, MinSupport, Plot, Progress, parse_min_support
 from ..output import print_json
 
@@ -18,7 +18,7 @@ _RULES = (
 )
 
 
-@reads
+@with_input_options
 def lattice(
     inputs: Inputs,
     plot: Plot = None,
@@ -54,7 +54,7 @@ def lattice(
     if plot is None and plot_concepts is not None:
         raise InputError("--plot-concepts sets the size of a figure. Add --plot FILE.")
     wanted = parse_min_support(min_support)
-    data = inputs.stacked()
+    data = inputs.read_stacked()
     check_files(data, [] if dot is None else [dot], plot)
     context = data.context
     support = resolve_min_support(wanted, context.n_rows)

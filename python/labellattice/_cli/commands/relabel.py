@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from ..destinations import Force, Output, destinations
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
 from ..output import print_json, tell
 
 
-@reads
+@with_input_options
 def relabel(
     inputs: Inputs,
     threshold: Annotated[
@@ -36,7 +36,7 @@ def relabel(
     from ...model_selection import _relabel
     from ...model_selection._rows import with_labels_of
 
-    data = inputs.stacked()
+    data = inputs.read_stacked()
     context = as_nonempty_context(data)
     donors, report = _relabel.relabel(context, threshold, weights, seed)
     (path,) = destinations(data, output, ["relabelled"], plot, force)

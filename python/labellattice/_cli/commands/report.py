@@ -10,13 +10,13 @@ from typing import Annotated
 
 import typer
 
-from ..inputs import Inputs, _label_columns, reads
+from ..inputs import Inputs, parse_label_columns, with_input_options
 from ..options import Json, Progress
 from ..output import print_json, tell
-from ..side_by_side import by_name
+from ..side_by_side import read_by_name
 
 
-@reads
+@with_input_options
 def report(
     inputs: Inputs,
     output: Annotated[
@@ -41,11 +41,11 @@ def report(
     path = output or unused_path("report")
     check_page_path(path)
     check_number_of_data_sets(len(inputs.files))
-    data_sets = by_name(inputs)
+    data_sets = read_by_name(inputs)
     for data in data_sets.values():
         check_outputs(data, [path])
     files = zip(data_sets, dict.fromkeys(inputs.files), strict=True)
-    result = build(data_sets, {name: _source(inputs, file) for name, file in files}, progress)
+    result = build(data_sets, {name: _code_to_read(inputs, file) for name, file in files}, progress)
     saved = output or not json
     if saved:
         result.save(path)
@@ -63,12 +63,12 @@ def unused_path(stem: str) -> Path:
     return Path(next(name for name in names if not os.path.lexists(name)))
 
 
-def _source(inputs: Inputs, file: str) -> str:
+def _code_to_read(inputs: Inputs, file: str) -> str:
     """The Python that reads a file as the command did."""
     path = os.path.expanduser(file)
     if not os.path.exists(path) or os.path.isdir(path):
         return f"ll.datasets.fetch({file!r}).context"
     options = {field.name: getattr(inputs, field.name) for field in fields(inputs)[1:]}
-    options["label_columns"] = _label_columns(inputs.label_columns)
+    options["label_columns"] = parse_label_columns(inputs.label_columns)
     given = [f", {name}={value!r}" for name, value in options.items() if value is not None]
     return f"ll.read({file!r}{''.join(given)}).context"

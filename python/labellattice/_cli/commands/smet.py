@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot
 from ..output import print_json
-from ..side_by_side import by_name, print_side_by_side
+from ..side_by_side import print_side_by_side, read_by_name
 
 _FIELDS = (
     *("joint_entropy", "total_correlation", "dual_total_correlation"),
@@ -13,7 +13,7 @@ _FIELDS = (
 )
 
 
-@reads
+@with_input_options
 def smet(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     """Place the labels in the entropy triangle. Several files are shown side by side.
 
@@ -27,7 +27,7 @@ def smet(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
         from ...plot._triangle import triangle_with_apex
 
         check_figure_path(plot)
-    balances = {name: entropy.smet(data) for name, data in by_name(inputs).items()}
+    balances = {name: entropy.smet(data) for name, data in read_by_name(inputs).items()}
     if plot:
         save(triangle_with_apex(balances), plot)
     if json:

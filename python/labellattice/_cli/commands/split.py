@@ -11,14 +11,14 @@ from ..._support.errors import InputError, warn
 from ..._support.options import whole_number
 from ..._support.wording import counted
 from ..destinations import Force, Output, destinations
-from ..inputs import Inputs, reads
+from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
 from ..output import print_json, tell
 
 _USUAL_NAMES = {1: ["sample"], 2: ["train", "test"], 3: ["train", "validation", "test"]}
 
 
-@reads
+@with_input_options
 def split(
     inputs: Inputs,
     sizes: Annotated[
@@ -65,8 +65,10 @@ def split(
 
     if sizes is not None and folds is not None:
         raise InputError("Both --sizes and --folds are given. Choose one.")
-    wanted = [_size(text.strip()) for text in ("80%,20%" if sizes is None else sizes).split(",")]
-    data = inputs.stacked(reserved=[] if groups is None else [groups])
+    wanted = [
+        _parse_size(text.strip()) for text in ("80%,20%" if sizes is None else sizes).split(",")
+    ]
+    data = inputs.read_stacked(reserved=[] if groups is None else [groups])
     context = as_nonempty_context(data)
     if folds is None:
         plan = part_sizes(wanted, len(data))
@@ -76,7 +78,7 @@ def split(
         plan = fold_sizes(whole_number(folds, "--folds", least=2), len(data))
         if column is None and names is None and write_back.has_columns(data):
             column = "fold"
-    part_names = _names(names, len(plan.counts), are_folds=folds is not None)
+    part_names = _part_names(names, len(plan.counts), are_folds=folds is not None)
     members = None if groups is None else write_back.column(data, groups, option="--groups")
     parts = deal(context, plan, members, seed)
     named = dict(zip(part_names, parts, strict=True))
@@ -104,7 +106,7 @@ def split(
         print(audit)
 
 
-def _size(text: str) -> int | float:
+def _parse_size(text: str) -> int | float:
     if re.fullmatch(r"[0-9]{1,30}", text):
         return int(text)
     if re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)%?", text):
@@ -114,7 +116,7 @@ def _size(text: str) -> int | float:
     )
 
 
-def _names(text: str | None, n_parts: int, *, are_folds: bool) -> list[str]:
+def _part_names(text: str | None, n_parts: int, *, are_folds: bool) -> list[str]:
     if text is None:
         numbered = [f"{'fold' if are_folds else 'part'}{number}" for number in range(n_parts)]
         return numbered if are_folds else _USUAL_NAMES.get(n_parts, numbered)

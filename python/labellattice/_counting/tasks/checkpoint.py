@@ -1,7 +1,7 @@
 """A ledger on disk. The manual's page on counting defines the format.
 
-The first line is a whole ledger, and each later one settles a task. So every run of lines from the
-top is a true state of the count, and whatever follows a damaged line can just be counted again.
+The first line is a whole ledger, and each later one completes a task. So the first lines alone are
+always a true state of the count, and whatever follows a damaged line can just be counted again.
 """
 
 from __future__ import annotations
@@ -30,11 +30,11 @@ _SYNC_SECONDS = 5.0
 _START_AGAIN = "Give another folder, or delete this one to start again."
 
 
-def _plain(task: Task) -> dict[str, object]:
+def _record_of(task: Task) -> dict[str, object]:
     return {name: np.asarray(value).tolist() for name, value in task._asdict().items()}
 
 
-def _task(record: dict[str, Any]) -> Task:
+def _task_from(record: dict[str, Any]) -> Task:
     labels = (np.array(record[name], dtype=np.uint32) for name in Task._fields[1:])
     return Task(int(record["factor"]), *labels)
 
@@ -53,20 +53,22 @@ class Checkpoint:
 
     def load(self) -> Ledger | None:
         """The ledger as it was last recorded, or `None` if this count has not begun."""
-        with self._reporting():
+        with self._explain_os_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 return None
             lines = self.path.read_bytes().splitlines()
         try:
-            records = list(_sound_records(lines))
-            ledger = self._opened(records[0])
+            records = list(_intact_records(lines))
+            ledger = self._ledger_from(records[0])
             for record in records[1:]:
-                ledger.settle(record["task"], int(record["found"]), map(_task, record["left"]))
+                ledger.complete(
+                    record["task"], int(record["found"]), map(_task_from, record["left"])
+                )
         except InputError:
             raise
         except (LookupError, TypeError, ValueError, OverflowError):
-            raise self.damaged() from None
+            raise self.damage_error() from None
         if len(lines) > len(records) + 1:
             warn(
                 f"{self.path}, line {len(records) + 1} is damaged. "
@@ -74,13 +76,13 @@ class Checkpoint:
             )
         return ledger
 
-    def damaged(self) -> InputError:
+    def damage_error(self) -> InputError:
         """The error for a file from which nothing can be saved."""
         return InputError(f"{self.path} is damaged, or is no checkpoint. {_START_AGAIN}")
 
-    def _opened(self, head: dict[str, Any]) -> Ledger:
+    def _ledger_from(self, head: dict[str, Any]) -> Ledger:
         if head["format"] != FORMAT:
-            raise self.damaged()
+            raise self.damage_error()
         if head["version"] != VERSION:
             raise InputError(
                 f"{self.path} has format version {head['version']}, and this release reads "
@@ -96,7 +98,7 @@ class Checkpoint:
         return Ledger(
             transposed=tuple(bool(factor["transposed"]) for factor in head["factors"]),
             counts=[int(factor["count"]) for factor in head["factors"]],
-            pending={int(task["number"]): _task(task) for task in head["tasks"]},
+            pending={int(task["number"]): _task_from(task) for task in head["tasks"]},
             next_number=int(head["next_number"]),
         )
 
@@ -111,7 +113,7 @@ class Checkpoint:
             # It starts this run's chain of checksums, which no other run's lines can continue.
             "run": os.urandom(8).hex(),
             "factors": [{"transposed": turned, "count": count} for turned, count in factors],
-            "tasks": [{"number": n, **_plain(task)} for n, task in ledger.pending.items()],
+            "tasks": [{"number": n, **_record_of(task)} for n, task in ledger.pending.items()],
             "next_number": ledger.next_number,
         }
         self._checksum = 0
@@ -119,14 +121,14 @@ class Checkpoint:
         with atomic_write(self.path) as temporary:
             temporary.write_bytes(line)
         self._rewrite_at = 2 * len(line) + _REWRITE_BYTES
-        with self._reporting():
+        with self._explain_os_errors():
             self._file = self.path.open("ab")
 
     def record(self, ledger: Ledger, number: int, found: int, left: Sequence[Task]) -> None:
-        """Append the result of a task that `ledger` has just settled."""
+        """Append the result of a task that `ledger` has just completed."""
         assert self._file is not None
-        with self._reporting():
-            record = {"task": number, "found": found, "left": [_plain(task) for task in left]}
+        with self._explain_os_errors():
+            record = {"task": number, "found": found, "left": [_record_of(task) for task in left]}
             self._file.write(self._line(record))
             self._file.flush()
             if time.monotonic() > self._synced + _SYNC_SECONDS:
@@ -138,7 +140,7 @@ class Checkpoint:
     def close(self) -> None:
         file, self._file = self._file, None
         if file is not None:
-            with self._reporting():
+            with self._explain_os_errors():
                 file.close()
 
     def _line(self, record: dict[str, object]) -> bytes:
@@ -147,7 +149,7 @@ class Checkpoint:
         return b"%08x %s\n" % (self._checksum, text)
 
     @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _explain_os_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -157,7 +159,7 @@ class Checkpoint:
             ) from error
 
 
-def _sound_records(lines: list[bytes]) -> Iterator[dict[str, Any]]:
+def _intact_records(lines: list[bytes]) -> Iterator[dict[str, Any]]:
     checksum = 0
     for line in lines:
         stated, _, text = line.partition(b" ")

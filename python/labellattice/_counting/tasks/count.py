@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from ... import _core
 from ..._support.atomic import PathLike
 from ..._support.errors import InputError, TooLargeError
-from ..estimate import few_concepts
+from ..estimate import count_if_few
 from ..factors import Factors, factorise
 from ..forecast import Forecast
 from .checkpoint import Checkpoint
@@ -58,7 +58,7 @@ def count_in_tasks(
         stack.callback(dispatcher.close)
         dispatcher.offer(ledger.pending)
         for result in dispatcher.results(lambda: forecast(sum(ledger.counts))):
-            dispatcher.offer(ledger.settle(*result))
+            dispatcher.offer(ledger.complete(*result))
             if checkpoint is not None:
                 checkpoint.record(ledger, *result)
         assert not ledger.pending
@@ -80,7 +80,7 @@ def first_ledger(runner: Runner) -> Ledger:
     """One task for each factor that is worth one."""
     ledger = Ledger(runner.factors.transposed, [])
     for factor, cells in enumerate(runner.factors.contexts):
-        count = few_concepts(cells, runner.factors.min_support)
+        count = count_if_few(cells, runner.factors.min_support)
         if count is None:
             count = runner.problem(factor).count_outside_tasks()
             ledger.add([Task(factor, *runner.problem(factor).root())])
@@ -106,10 +106,10 @@ def _factors_of(
     try:
         factors = factorise(cells, min_support, ledger.transposed)
     except ValueError:
-        raise checkpoint.damaged() from None
+        raise checkpoint.damage_error() from None
     known = range(len(factors.contexts))
     if factors.transposed != ledger.transposed or any(
         task.factor not in known for task in ledger.pending.values()
     ):
-        raise checkpoint.damaged()
+        raise checkpoint.damage_error()
     return factors

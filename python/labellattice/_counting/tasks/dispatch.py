@@ -16,7 +16,7 @@ from .ledger import Task
 from .worker import Order, Reply, Runner, forget
 
 _POLL_SECONDS = 0.05
-_IN_FLIGHT = 2048
+_MAX_IN_FLIGHT = 2048
 _ATTEMPTS = 4
 
 
@@ -43,9 +43,9 @@ class Dispatcher:
         threads: int,
     ) -> None:
         self._runner, self._pending, self._budget = runner, pending, budget
-        self._is_own = executor is None
+        self._owns_executor = executor is None
         self._executor = executor or ThreadPoolExecutor(threads)
-        self._capacity = 2 * threads if self._is_own else _IN_FLIGHT
+        self._capacity = 2 * threads if self._owns_executor else _MAX_IN_FLIGHT
         self._count_id, self._serials = os.urandom(16).hex(), itertools.count()
         self._stop = threading.Event()
         self._ready: list[int] = []
@@ -69,20 +69,20 @@ class Dispatcher:
                 future = self._finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
-            if (result := self._received(future)) is not None:
+            if (result := self._receive(future)) is not None:
                 yield result
 
     def close(self) -> None:
         self._stop.set()
         for future in self._in_flight:
             future.cancel()
-        if self._is_own:
+        if self._owns_executor:
             self._executor.shutdown()
         forget(self._count_id)
 
     def _submit(self, number: int) -> None:
         task, runner = self._pending[number], self._runner
-        if self._is_own:
+        if self._owns_executor:
             future = self._executor.submit(
                 lambda: Reply(*runner.run(task, self._budget, self._stop))
             )
@@ -93,7 +93,7 @@ class Dispatcher:
         self._in_flight[future] = number
         future.add_done_callback(self._finished.put)
 
-    def _received(self, future: Future[Reply]) -> Result | None:
+    def _receive(self, future: Future[Reply]) -> Result | None:
         number = self._in_flight.pop(future)
         if self._deliveries.pop(number, None) is not None:
             self._ready += self._waiting

@@ -37,7 +37,7 @@ class Ledger:
             self.next_number += 1
         return range(first, self.next_number)
 
-    def settle(self, number: int, found: int, left: Iterable[Task]) -> range:
+    def complete(self, number: int, found: int, left: Iterable[Task]) -> range:
         """Replace a task by what it found and the tasks that it left."""
         self.counts[self.pending.pop(number).factor] += found
         return self.add(left)

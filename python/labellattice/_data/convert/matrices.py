@@ -19,7 +19,7 @@ def _is_bit(value: Any) -> bool:
     return isinstance(value, int | float | np.number | np.bool_) and value in (0, 1)
 
 
-def _ones(values: NDArray[Any]) -> tuple[NDArray[np.int64], int | None]:
+def _find_ones(values: NDArray[Any]) -> tuple[NDArray[np.int64], int | None]:
     """Where a flat array is not 0, and the first place, if any, where it is not 1 either."""
     if values.dtype.kind not in "biufc":
         wrong = next((at for at, value in enumerate(values) if not _is_bit(value)), None)
@@ -31,7 +31,7 @@ def _ones(values: NDArray[Any]) -> tuple[NDArray[np.int64], int | None]:
     return ones, int(others[0]) if others.size else None
 
 
-def _not_a_bit(
+def _not_a_bit_error(
     value: Any, row: int, label: int, names: Sequence[str] | None, remedy: str = ""
 ) -> InputError:
     column = f'"{names[label]}"' if names and label < len(names) else label
@@ -44,7 +44,7 @@ def _not_a_bit(
     )
 
 
-def _check_two_sides(shape: tuple[int, ...]) -> None:
+def _check_2d(shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
         remedy = (
             "For a single label use labels.reshape(-1, 1); "
@@ -60,10 +60,10 @@ def _check_two_sides(shape: tuple[int, ...]) -> None:
 
 def from_dense(array: NDArray[Any], names: Sequence[str] | None, remedy: str = "") -> Converted:
     """Convert a block of rows at a time, so that no temporary is as large as the array."""
-    _check_two_sides(array.shape)
+    _check_2d(array.shape)
     if np.ma.isMaskedArray(array) and np.ma.is_masked(array):
         row, label = np.argwhere(np.ma.getmaskarray(array))[0]
-        raise _not_a_bit(np.ma.masked, row, label, names)
+        raise _not_a_bit_error(np.ma.masked, row, label, names)
     array = np.asarray(array)
     n_rows, n_labels = array.shape
     lengths = np.zeros(n_rows, dtype=np.int64)
@@ -71,10 +71,10 @@ def from_dense(array: NDArray[Any], names: Sequence[str] | None, remedy: str = "
     step = max(_BLOCK_CELLS // max(n_labels, 1), 1)
     for start in range(0, n_rows if n_labels else 0, step):
         block = array[start : start + step]
-        ones, wrong = _ones(block.ravel())
+        ones, wrong = _find_ones(block.ravel())
         if wrong is not None:
             row, label = divmod(wrong, n_labels)
-            raise _not_a_bit(block[row, label], start + row, label, names, remedy)
+            raise _not_a_bit_error(block[row, label], start + row, label, names, remedy)
         rows, columns = np.divmod(ones, n_labels)
         lengths[start : start + step] = np.bincount(rows, minlength=len(block))
         labels.append(columns.astype(np.uint32))
@@ -107,7 +107,7 @@ def from_nested_lists(rows: Sequence[Any], names: Sequence[str] | None) -> Conve
 
 def from_sparse(matrix: Any, names: Sequence[str] | None) -> Converted:
     """Convert a SciPy matrix. As in SciPy, repeated entries add up and stored zeros are absent."""
-    _check_two_sides(matrix.shape)
+    _check_2d(matrix.shape)
     rows = matrix.tocsr(copy=True)
     try:
         rows.check_format(full_check=True)
@@ -115,10 +115,10 @@ def from_sparse(matrix: Any, names: Sequence[str] | None) -> Converted:
         raise InputError(f"The sparse matrix is damaged: {error}. Build it again.") from None
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    _, wrong = _ones(rows.data)
+    _, wrong = _find_ones(rows.data)
     if wrong is not None:
         row = int(np.searchsorted(rows.indptr, wrong, side="right")) - 1
-        raise _not_a_bit(rows.data[wrong], row, rows.indices[wrong], names)
+        raise _not_a_bit_error(rows.data[wrong], row, rows.indices[wrong], names)
     return Converted(cells_of(np.diff(rows.indptr), rows.indices, matrix.shape[1]))
 
 
@@ -131,10 +131,10 @@ def from_table(table: Any) -> Converted:
         values = column.to_numpy()
         if values.ndim != 1:
             values = np.fromiter(values, dtype=object)
-        ones, wrong = _ones(values)
+        ones, wrong = _find_ones(values)
         if wrong is not None:
             remedy = "Select only the 0/1 columns of the table, or only its column of tags."
-            raise _not_a_bit(values[wrong], wrong, label, names, remedy)
+            raise _not_a_bit_error(values[wrong], wrong, label, names, remedy)
         extents.append(ones.astype(np.uint32))
     rows = np.concatenate(extents) if extents else ()
     return Converted(cells_of([len(ones) for ones in extents], rows, len(table)).transpose(), names)

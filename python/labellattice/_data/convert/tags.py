@@ -25,14 +25,14 @@ def from_tags(rows: Any, label_names: tuple[str, ...] | None) -> Converted:
         if hasattr(row, "as_py"):  # Arrow's scalars
             row = row.as_py()
         if isinstance(row, str | bytes | Mapping) or not isinstance(row, Iterable):
-            raise _not_a_collection(position, row)
+            raise _not_a_collection_error(position, row)
         before = len(codes)
         for tag in row:
             if not isinstance(tag, str | int | np.integer) or isinstance(tag, bool):
-                raise _not_a_tag(position, tag)
+                raise _not_a_tag_error(position, tag)
             codes.append(code_of.setdefault(tag, len(code_of)))
         lengths.append(len(codes) - before)
-    return _in_label_order(lengths, codes, list(code_of), label_names)
+    return _cells_from_codes(lengths, codes, list(code_of), label_names)
 
 
 def from_column(column: Any, label_names: tuple[str, ...] | None) -> Converted:
@@ -76,20 +76,22 @@ def _from_polars_lists(series: Any, label_names: tuple[str, ...] | None) -> Conv
     import polars as pl
 
     if series.has_nulls():
-        raise _not_a_collection(series.is_null().arg_max(), None)
+        raise _not_a_collection_error(series.is_null().arg_max(), None)
     lengths = series.list.len()
     tags = series.filter(lengths > 0).explode()
     if tags.has_nulls():
         ends = np.cumsum(lengths.to_numpy())
-        raise _not_a_tag(int(np.searchsorted(ends, tags.is_null().arg_max(), side="right")), None)
+        raise _not_a_tag_error(
+            int(np.searchsorted(ends, tags.is_null().arg_max(), side="right")), None
+        )
     if not tags.dtype.is_integer():
         tags = tags.cast(pl.String)
     distinct = tags.unique()
     codes = tags.replace_strict(distinct, np.arange(len(distinct)), return_dtype=pl.Int64)
-    return _in_label_order(lengths.to_numpy(), codes.to_numpy(), distinct.to_list(), label_names)
+    return _cells_from_codes(lengths.to_numpy(), codes.to_numpy(), distinct.to_list(), label_names)
 
 
-def _in_label_order(
+def _cells_from_codes(
     lengths: ArrayLike, codes: ArrayLike, tags: Sequence[Any], label_names: tuple[str, ...] | None
 ) -> Converted:
     """Cells from `codes`, which are positions in `tags`."""
@@ -108,7 +110,7 @@ def _in_label_order(
     return Converted(cells_of(lengths, entries, len(label_names)), label_names)
 
 
-def _not_a_collection(position: int, row: object) -> InputError:
+def _not_a_collection_error(position: int, row: object) -> InputError:
     remedy = (
         'Split the text into tags first, as in text.split("|").'
         if isinstance(row, str)
@@ -117,7 +119,7 @@ def _not_a_collection(position: int, row: object) -> InputError:
     return InputError(f"Row {position} is {row!r:.60}, not a collection of tags. {remedy}")
 
 
-def _not_a_tag(position: int, tag: object) -> InputError:
+def _not_a_tag_error(position: int, tag: object) -> InputError:
     return InputError(
         f"Row {position} holds the tag {tag!r:.60}, but a tag is a string or an integer. "
         "Remove or replace it."

@@ -10,7 +10,7 @@ from ..._support.errors import TooLargeError
 MAX_NAMED_FEATURES = 10_000_000
 
 _YES_AND_NO = (("1", "0"), ("1.0", "0.0"), ("true", "false"), ("yes", "no"))
-_YES_AT = dict.fromkeys(_YES_AND_NO, 0) | {(no, yes): 1 for yes, no in _YES_AND_NO}
+_YES_POSITIONS = dict.fromkeys(_YES_AND_NO, 0) | {(no, yes): 1 for yes, no in _YES_AND_NO}
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -36,20 +36,20 @@ class Attribute(NamedTuple):
         return self.values is not None and not self.is_nominal
 
     @property
-    def yes(self) -> int | None:
+    def yes_position(self) -> int | None:
         """The position of "1", "true" or "yes", if it has just that value and its opposite."""
         values = self.values
         if values is None or len(values) != 2 or not self.is_nominal:
             return None
-        return _YES_AT.get((values[0].lower(), values[1].lower()))
+        return _YES_POSITIONS.get((values[0].lower(), values[1].lower()))
 
 
-class Numbered(NamedTuple):
+class NumberedAttributes(NamedTuple):
     """Numeric attributes named by their ids. There may be billions, so none is stored."""
 
     ids: range
 
-    def spelt_out(self) -> Iterator[Attribute]:
+    def attributes(self) -> Iterator[Attribute]:
         if len(self.ids) > MAX_NAMED_FEATURES:
             raise TooLargeError(
                 f"The data has {len(self.ids):,} features, and the limit for naming them is "

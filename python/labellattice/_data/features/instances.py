@@ -14,7 +14,7 @@ from scipy import sparse
 from ..._core import formats
 from ..._support.errors import InputError
 from ..._support.wording import quoted
-from .attributes import Attribute, Numbered
+from .attributes import Attribute, NumberedAttributes
 
 if TYPE_CHECKING:
     Csr = sparse.csr_array[np.float64]
@@ -39,7 +39,7 @@ def arrays_of(matrix: Csr, first: int = 0) -> formats._Csr:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32) + first, matrix.data
 
 
-def side_by_side(blocks: Sequence[Any]) -> Csr:
+def stack_columns(blocks: Sequence[Any]) -> Csr:
     """Sparse or dense blocks of columns as one CSR array."""
     return sparse.hstack([as_csr(block) for block in blocks], format="csr")
 
@@ -48,7 +48,7 @@ def side_by_side(blocks: Sequence[Any]) -> Csr:
 class Instances:
     """`values` is stored sparse in any case; `is_sparse` tells what the user gets."""
 
-    declared: tuple[Attribute, ...] | Numbered
+    declared: tuple[Attribute, ...] | NumberedAttributes
     values: Csr
     is_sparse: bool
     id_column: str | None = None
@@ -79,7 +79,9 @@ class Instances:
     @cached_property
     def attributes(self) -> tuple[Attribute, ...]:
         declared = self.declared
-        return tuple(declared.spelt_out()) if isinstance(declared, Numbered) else declared
+        return (
+            tuple(declared.attributes()) if isinstance(declared, NumberedAttributes) else declared
+        )
 
     @property
     def n_features(self) -> int:
@@ -99,16 +101,16 @@ class Instances:
         declared = tuple(self.attributes[at] for at in kept)
         return replace(self, declared=declared, values=self.values[:, kept])
 
-    def joined(self, other: Instances) -> Instances:
+    def with_attributes_of(self, other: Instances) -> Instances:
         """With the attributes of `other` after its own."""
-        values = side_by_side([self.values, other.values])
+        values = stack_columns([self.values, other.values])
         return replace(self, declared=self.attributes + other.attributes, values=values)
 
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
     def text_columns(self) -> list[str]:
-        attributes = () if isinstance(self.declared, Numbered) else self.declared
+        attributes = () if isinstance(self.declared, NumberedAttributes) else self.declared
         return [a.name for a in attributes if a.is_text and a.name != self.id_column]
 
     def line_columns(self) -> list[str]:
@@ -122,26 +124,28 @@ class Instances:
         return np.take(np.array([*values, None]), np.nan_to_num(data, nan=-1).astype(np.int64))
 
 
-def of_integers(columns: Mapping[str, NDArray[np.int64]]) -> Instances:
-    values = side_by_side([np.column_stack(list(columns.values()))])
+def integer_instances(columns: Mapping[str, NDArray[np.int64]]) -> Instances:
+    values = stack_columns([np.column_stack(list(columns.values()))])
     return Instances(tuple(map(Attribute, columns)), values, False)
 
 
 def stack(parts: Sequence[Instances]) -> Instances:
     """One part below another, with attributes and nominal values matched by name."""
-    ranges = [part.declared.ids for part in parts if isinstance(part.declared, Numbered)]
-    declared: tuple[Attribute, ...] | Numbered
+    ranges = [part.declared.ids for part in parts if isinstance(part.declared, NumberedAttributes)]
+    declared: tuple[Attribute, ...] | NumberedAttributes
     if len(ranges) == len(parts):
         ids = range(min(r.start for r in ranges), max(r.stop for r in ranges))
-        declared = Numbered(ids)
+        declared = NumberedAttributes(ids)
         blocks = [
             csr_of(arrays_of(part.values, own.start), len(ids), ids.start)
             for part, own in zip(parts, ranges, strict=True)
         ]
     else:
-        parts = [_in_order_of(parts[0], part) for part in parts]
-        declared = tuple(map(_merged, zip(*(part.attributes for part in parts), strict=True)))
-        blocks = [_recoded(part, declared) for part in parts]
+        parts = [_align_attributes(parts[0], part) for part in parts]
+        declared = tuple(
+            map(_merge_attribute, zip(*(part.attributes for part in parts), strict=True))
+        )
+        blocks = [_recode_values(part, declared) for part in parts]
     weights = None
     if any(part.weights is not None for part in parts):
         weights = np.concatenate(
@@ -151,7 +155,7 @@ def stack(parts: Sequence[Instances]) -> Instances:
     return Instances(declared, values, is_sparse, parts[0].id_column, weights)
 
 
-def _in_order_of(first: Instances, part: Instances) -> Instances:
+def _align_attributes(first: Instances, part: Instances) -> Instances:
     kinds = [{(a.name, a.values is None) for a in each.attributes} for each in (first, part)]
     if unshared := sorted({name for name, _ in kinds[0] ^ kinds[1]}):
         raise InputError(
@@ -161,7 +165,7 @@ def _in_order_of(first: Instances, part: Instances) -> Instances:
     return part.select([attribute.name for attribute in first.attributes])
 
 
-def _merged(versions: Sequence[Attribute]) -> Attribute:
+def _merge_attribute(versions: Sequence[Attribute]) -> Attribute:
     first = versions[0]
     if all(version.values == first.values for version in versions):
         return first
@@ -170,7 +174,7 @@ def _merged(versions: Sequence[Attribute]) -> Attribute:
     return Attribute(first.name, nominal or first.declaration, values)
 
 
-def _recoded(part: Instances, merged: Sequence[Attribute]) -> Csr:
+def _recode_values(part: Instances, merged: Sequence[Attribute]) -> Csr:
     """The values of `part` as positions in the values of `merged`."""
     recoded: list[NDArray[np.float64]] = []
     order = np.arange(len(merged))
@@ -181,4 +185,4 @@ def _recoded(part: Instances, merged: Sequence[Attribute]) -> Csr:
             codes = np.nan_to_num(part.values[:, [at]].toarray(), nan=-1).astype(np.int64)
             order[at] = len(merged) + len(recoded)
             recoded.append(new_codes[codes])
-    return side_by_side([part.values, *recoded])[:, order] if recoded else part.values
+    return stack_columns([part.values, *recoded])[:, order] if recoded else part.values

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._support.options import check_dense_size
-from .attributes import Attribute, Numbered
+from .attributes import Attribute, NumberedAttributes
 from .instances import Instances
 
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 _REMEDY = "Remove the columns that you do not need, or read fewer rows."
 
 
-def _codes(attribute: Attribute, instances: Instances) -> range | None:
+def _one_hot_codes(attribute: Attribute, instances: Instances) -> range | None:
     """The nominal values that get a column each; `None` for a column that is used as it is."""
     if attribute.is_text or attribute.name == instances.id_column:
         return range(0)
     if attribute.values is None:
         return None
     if len(attribute.values) == 2:
-        return range(1) if attribute.yes == 0 else None
+        return range(1) if attribute.yes_position == 0 else None
     return range(len(attribute.values))
 
 
@@ -33,8 +33,8 @@ def feature_names(instances: Instances) -> tuple[str, ...]:
     """The name of each column of `feature_matrix`."""
     names = []
     for attribute in instances.attributes:
-        codes = _codes(attribute, instances)
-        if attribute.values is None or attribute.yes is not None:
+        codes = _one_hot_codes(attribute, instances)
+        if attribute.values is None or attribute.yes_position is not None:
             names += [attribute.name] * (codes is None or len(codes))
         else:
             codes = range(1, 2) if codes is None else codes
@@ -44,7 +44,11 @@ def feature_names(instances: Instances) -> tuple[str, ...]:
 
 def feature_matrix(instances: Instances) -> Matrix | None:
     """The features, in an array of the caller's own."""
-    matrix = instances.values if isinstance(instances.declared, Numbered) else _encoded(instances)
+    matrix = (
+        instances.values
+        if isinstance(instances.declared, NumberedAttributes)
+        else _encode_nominals(instances)
+    )
     if matrix.shape[1] == 0:
         return None
     if instances.is_sparse:
@@ -53,8 +57,8 @@ def feature_matrix(instances: Instances) -> Matrix | None:
     return matrix.toarray()
 
 
-def _encoded(instances: Instances) -> Csr:
-    codes = [_codes(attribute, instances) for attribute in instances.attributes]
+def _encode_nominals(instances: Instances) -> Csr:
+    codes = [_one_hot_codes(attribute, instances) for attribute in instances.attributes]
     if all(each is None for each in codes):
         return instances.values
     n_rows = instances.values.shape[0]

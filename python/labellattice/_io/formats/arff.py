@@ -21,7 +21,7 @@ from ..options import (
     LABEL_COLUMNS,
     Options,
     chosen_columns,
-    counted_columns,
+    columns_by_count,
     find_column,
     is_id_name,
 )
@@ -95,7 +95,7 @@ def meka_labels(relation: str, names: Sequence[str]) -> list[str] | None:
             f'the relation says "{flag} {count:.40}", but -C takes an integer. A filter may have '
             f"moved the labels: name them with {LABEL_COLUMNS}."
         )
-    return counted_columns(int(count), names, f'"{flag} {count}" in the relation')
+    return columns_by_count(int(count), names, f'"{flag} {count}" in the relation')
 
 
 def _locate_labels(
@@ -108,7 +108,7 @@ def _locate_labels(
     if (xml := given or label_file_beside(path)) is not None:
         try:
             label_file = read_label_file(xml)
-            return label_file.among(names), label_file
+            return label_file.label_columns_in(names), label_file
         except InputError:
             # A file with a shorter stem may belong to something else.
             if given or xml == sidecar_of(path) or meka_labels(relation, names) is None:
@@ -123,7 +123,7 @@ def _locate_labels(
 
 
 def _label_role(attribute: Attribute) -> int:
-    yes = 1 if attribute.values is None else attribute.yes
+    yes = 1 if attribute.values is None else attribute.yes_position
     if yes is None:
         raise InputError(
             f'label "{attribute.name}" is declared {attribute.declaration:.60}, but a label is 0 '

@@ -12,7 +12,13 @@ from ..._core import formats
 from ..._data.context import Context
 from ..._data.dataset import Dataset
 from ..._data.features.attributes import Attribute, free_name
-from ..._data.features.instances import Instances, arrays_of, as_csr, of_integers, side_by_side
+from ..._data.features.instances import (
+    Instances,
+    arrays_of,
+    as_csr,
+    integer_instances,
+    stack_columns,
+)
 from ..._support.errors import InputError
 from .arff import ArffLayout, meka_labels
 
@@ -28,10 +34,10 @@ def arff_of(data: Dataset) -> str:
     others = None if data._columns is None else data._columns.instances()
     if labels._row_names is not None and (others is None or others.id_column is None):
         ids = Attribute("id", "string", ["", *labels.row_names])
-        positions = of_integers({"id": np.arange(1, labels.n_rows + 1)})
-        whole = _joined(whole, replace(positions, declared=(ids,)))
+        positions = integer_instances({"id": np.arange(1, labels.n_rows + 1)})
+        whole = _append_attributes(whole, replace(positions, declared=(ids,)))
     if others is not None:
-        whole = replace(_joined(whole, others), weights=others.weights)
+        whole = replace(_append_attributes(whole, others), weights=others.weights)
     is_sparse = others.is_sparse if others and others.n_features else None
     if is_sparse is None:
         is_sparse = labels.n_labels > _MAX_DENSE_LABELS
@@ -45,10 +51,10 @@ def arff_like(
     """The text in the layout that was read, and whether its `-C` finds the labels."""
     assert data._columns is not None
     declared = {attribute.name: attribute for attribute in layout.attributes}
-    whole = data._columns.instances().joined(_label_instances(labels, declared))
+    whole = data._columns.instances().with_attributes_of(_label_instances(labels, declared))
     order = list(dict.fromkeys([*declared, *labels.label_names]))
     if extra:
-        whole = whole.joined(of_integers(extra))
+        whole = whole.with_attributes_of(integer_instances(extra))
         # The labels stay last if they were, or a negative -C would point elsewhere.
         last = set(order[-labels.n_labels :]) == set(labels.label_names)
         at = len(order) - labels.n_labels * last
@@ -64,14 +70,14 @@ def _label_instances(labels: Context, declared: Mapping[str, Attribute]) -> Inst
     attributes = [declared.get(n) or Attribute(n, "{0,1}", ("0", "1")) for n in labels.label_names]
     values = as_csr(labels.to_sparse())
     # Under {1,0} a present label is at position 0.
-    if flipped := [at for at, attribute in enumerate(attributes) if attribute.yes == 0]:
+    if flipped := [at for at, attribute in enumerate(attributes) if attribute.yes_position == 0]:
         order = np.arange(labels.n_labels)
         order[flipped] = labels.n_labels + np.arange(len(flipped))
-        values = side_by_side([values, 1 - values[:, flipped].toarray()])[:, order]
+        values = stack_columns([values, 1 - values[:, flipped].toarray()])[:, order]
     return Instances(tuple(attributes), values, False)
 
 
-def _joined(first: Instances, second: Instances) -> Instances:
+def _append_attributes(first: Instances, second: Instances) -> Instances:
     """Side by side, with a new name for each attribute of `second` whose name is taken."""
     taken = {attribute.name for attribute in first.attributes}
     clashes = [name for name in second.names() if name in taken]
@@ -81,7 +87,7 @@ def _joined(first: Instances, second: Instances) -> Instances:
         renamed[name] = free_name(name, taken)
         taken.add(renamed[name])
     attributes = tuple(a._replace(name=renamed.get(a.name, a.name)) for a in second.attributes)
-    return first.joined(replace(second, declared=attributes))
+    return first.with_attributes_of(replace(second, declared=attributes))
 
 
 def _text(relation: str, whole: Instances) -> str:

@@ -24,7 +24,7 @@ def read_cxt(source: Source, options: Options) -> Dataset:
         raise InputError(
             f'line 1: a .cxt file starts with "B". If this is another format, give {FORMAT}.'
         )
-    n_rows, n_labels, body = _blocks(lines, filled[1:])
+    n_rows, n_labels, body = _sizes_and_body(lines, filled[1:])
     names = [lines[at] for at in body[: n_rows + n_labels]]
     first: dict[str, int] = {}
     for name, at in zip(names[n_rows:], body[n_rows:], strict=False):
@@ -46,7 +46,7 @@ def read_cxt(source: Source, options: Options) -> Dataset:
     return Dataset._from_parts("", context, Origin())
 
 
-def _blocks(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int]]:
+def _sizes_and_body(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int]]:
     """The sizes, and the lines of the names and the grid.
 
     The name and the comment are optional and names may be numbers, so the reading wins whose
@@ -60,7 +60,11 @@ def _blocks(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int
         n_rows, n_labels = (int(lines[each]) for each in at)
         needed = n_rows + n_labels + (n_rows if n_labels else 0)
         # A comment stands where the empty line would.
-        if len(body) == needed + 1 and body[0] == at[1] + 1 and _ends_grid(lines, body, n_rows):
+        if (
+            len(body) == needed + 1
+            and body[0] == at[1] + 1
+            and _has_comment_line(lines, body, n_rows)
+        ):
             body = body[1:]
         if len(body) == needed:
             return n_rows, n_labels, body
@@ -74,7 +78,7 @@ def _blocks(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int
     )
 
 
-def _ends_grid(lines: Sequence[str], body: Sequence[int], n_rows: int) -> bool:
+def _has_comment_line(lines: Sequence[str], body: Sequence[int], n_rows: int) -> bool:
     """Whether a spare line is not just one more row of the grid."""
     spare = lines[body[-n_rows - 1]]
     return bool(n_rows == 0 or spare.strip("Xx.") or len(spare) != len(lines[body[-1]]))

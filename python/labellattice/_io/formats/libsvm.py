@@ -11,7 +11,7 @@ import numpy as np
 from ..._core import formats
 from ..._data.context import Context
 from ..._data.dataset import Dataset, Origin
-from ..._data.features.attributes import Numbered
+from ..._data.features.attributes import NumberedAttributes
 from ..options import Options
 from ..source import Source
 
@@ -54,4 +54,6 @@ def _instances(text: str, features: range) -> Instances:
     from ..._data.features.instances import Instances, csr_of
 
     arrays = formats.libsvm_rows(text, True)[3]
-    return Instances(Numbered(features), csr_of(arrays, len(features), features.start), True)
+    return Instances(
+        NumberedAttributes(features), csr_of(arrays, len(features), features.start), True
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from ..._core import formats
 from ..._data.context import Context
 from ..._data.dataset import Dataset
-from ..._data.features.attributes import Numbered, free_name
+from ..._data.features.attributes import NumberedAttributes, free_name
 
 
 def label_ids(labels: Context, kind: str) -> Sequence[str]:
@@ -33,7 +33,9 @@ def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
 
     X = as_csr((labels.n_rows, 0) if data.X is None else data.X)
     declared = getattr(data._columns, "declared", None)
-    first = declared.ids.start if isinstance(declared, Numbered) else int(kind == "libsvm")
+    first = (
+        declared.ids.start if isinstance(declared, NumberedAttributes) else int(kind == "libsvm")
+    )
     width = X.shape[1]
     if labels.n_rows and width:
         # The reader tells the range of the ids from those that occur, so the ends are spelt out.
@@ -52,9 +54,9 @@ def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
 
 def cxt_of(labels: Context) -> str:
     """A name is one line that is not empty and has no outer spaces."""
-    rows = _lines(labels.row_names)
+    rows = _one_line_names(labels.row_names)
     columns: dict[str, None] = {}
-    for name in _lines(labels.label_names):
+    for name in _one_line_names(labels.label_names):
         columns[free_name(name, columns)] = None
     grid = np.full((labels.n_rows, labels.n_labels + 1), ord("\n"), dtype=np.uint8)
     grid[:, :-1] = np.frombuffer(b".X", dtype=np.uint8)[labels.to_numpy()]
@@ -62,5 +64,5 @@ def cxt_of(labels: Context) -> str:
     return "\n".join(lines) + grid.tobytes().decode()
 
 
-def _lines(names: Sequence[str]) -> list[str]:
+def _one_line_names(names: Sequence[str]) -> list[str]:
     return [re.sub(r"[\r\n]+", " ", name).strip(" \t") or "_" for name in names]

@@ -24,7 +24,7 @@ class LabelFile:
     content: bytes
     parents: dict[str, str | None]
 
-    def among(self, names: Sequence[str]) -> list[str]:
+    def label_columns_in(self, names: Sequence[str]) -> list[str]:
         """The labels, in the order of the columns."""
         labels = [name for name in names if name in self.parents]
         if len(labels) < len(self.parents):

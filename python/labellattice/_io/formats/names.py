@@ -29,14 +29,14 @@ _ONLY_WRITTEN = {"dat": "fimi", "txt": "xc"}
 _BIT = re.compile(r"[01](\.0*(e\+00)?)?")
 
 
-def _known(name: str) -> str | None:
+def _format_named(name: str) -> str | None:
     name = name.lower().removeprefix(".")
     return name if name in FORMATS else _ALIASES.get(name)
 
 
 def named_format(name: object) -> str:
     """The format that the user's `format` stands for."""
-    known = _known(str(name)) or _ONLY_WRITTEN.get(str(name).lower().removeprefix("."))
+    known = _format_named(str(name)) or _ONLY_WRITTEN.get(str(name).lower().removeprefix("."))
     if known is None:
         raise InputError(f'{FORMAT} is "{name}". Give one of {quoted(FORMATS, len(FORMATS))}.')
     return known
@@ -45,7 +45,7 @@ def named_format(name: object) -> str:
 def format_to_write(path: Path) -> str | None:
     """The format that the name of a new file asks for."""
     suffix = split_name(path)[1]
-    return _known(suffix) or _ONLY_WRITTEN.get(suffix[1:].lower())
+    return _format_named(suffix) or _ONLY_WRITTEN.get(suffix[1:].lower())
 
 
 def format_of(source: Source, encoding: str | None) -> str:
@@ -54,21 +54,21 @@ def format_of(source: Source, encoding: str | None) -> str:
     if source.data.startswith(b"PAR1") and source.data.endswith(b"PAR1"):
         return "parquet"
     if source.data.startswith(b"PK\x03\x04"):
-        if b"xl/workbook.xml" in source.data or _known(suffix) == "xlsx":
+        if b"xl/workbook.xml" in source.data or _format_named(suffix) == "xlsx":
             return "xlsx"
         raise InputError("this is a zip archive. Unpack it, or save the sheet as xlsx or CSV.")
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or encrypted workbook. Save it as plain xlsx or CSV.")
     if suffix == ".xml":
         raise InputError("a Mulan XML file holds only label names. Give the ARFF file beside it.")
-    if known := _known(suffix):
+    if known := _format_named(suffix):
         return known
     head = source.text(encoding) if encoding else source.data[: 2**16].decode("utf-8", "ignore")
     lines = head[: 2**16].removeprefix("\ufeff").splitlines()
-    return _from_lines(lines, source, "fimi" if suffix == ".dat" else "csv")
+    return _format_from_lines(lines, source, "fimi" if suffix == ".dat" else "csv")
 
 
-def _from_lines(lines: list[str], source: Source, default: str) -> str:
+def _format_from_lines(lines: list[str], source: Source, default: str) -> str:
     whole = lines[:-1] if len(source.data) > 2**16 and len(lines) > 1 else lines
     lines = [line.strip() for line in whole if line.strip()[:1] not in ("", "%", "#")][:100]
     if not lines:

@@ -13,10 +13,10 @@ from ..._data.context import Context
 from ..._data.features.attributes import Attribute
 from ..options import is_id_name
 from .indicators import Indicators
-from .numbers import feature_values, narrowed
+from .numbers import as_integers_if_whole, feature_values
 from .table import Cells, Style, Table, is_text
-from .tags import Tags, one_a_line
-from .text import as_text, spelt_like
+from .tags import Tags, long_form_lines
+from .text import as_text, guard_like_source
 
 if TYPE_CHECKING:
     from ..._data.features.instances import Instances
@@ -46,7 +46,7 @@ class TableColumns:
     n_rows: int
 
     @classmethod
-    def of(
+    def from_table(
         cls, table: Table, layout: TableLayout, id_column: str | None, owners: Rows | None
     ) -> TableColumns:
         others, features, varying = {}, [], []
@@ -55,17 +55,21 @@ class TableColumns:
         for name, column in table.cells.items():
             if name in labels:
                 continue
-            if first is not None and name != id_column and varies(column, first[owners]):
+            if (
+                first is not None
+                and name != id_column
+                and varies_within_rows(column, first[owners])
+            ):
                 varying.append(name)
                 continue
             is_index = is_id_name(name) and name.lower() != "id"
             values = None if name == id_column or is_index else feature_values(table, name)
             if values is not None:
                 features.append(name)
-                column = narrowed(values) if is_text(column) else column
+                column = as_integers_if_whole(values) if is_text(column) else column
             others[name] = column if first is None else column.gather(first)
         n_rows = table.n_rows if first is None else len(first)
-        lines = table.cells | table.spelt
+        lines = table.cells | table.raw_cells
         return cls(lines, owners, others, tuple(features), tuple(varying), id_column, n_rows)
 
     @property
@@ -118,28 +122,30 @@ class TableColumns:
         values = csr_array(np.reshape(numbers, (len(numbers), self.n_rows)).T)
         return Instances(tuple(attributes), values, False, self.id_column if with_text else None)
 
-    def relabelled(self, layout: TableLayout, old: Context, new: Context) -> TableColumns:
+    def with_labels(self, layout: TableLayout, old: Context, new: Context) -> TableColumns:
         """With the labels of `new`. Rows whose labels stay are left as they were."""
         differ = old.to_sparse() - new.to_sparse()
         changed = np.flatnonzero(np.diff(differ.indptr))
         if len(changed) == 0:
             return self
         if self.owners is not None and isinstance(layout.labels, Tags):
-            return self._relabelled_long(layout.labels, layout.style, new, changed, self.owners)
+            return self._with_labels_long(layout.labels, layout.style, new, changed, self.owners)
         source = np.arange(self.n_rows)
         source[changed] = self.n_rows + np.arange(len(changed))
         fresh = layout.labels.cells(new.take(changed), self.lines)
         merged = {
-            name: _joined(self.lines[name], spelt_like(name, column, layout.style)).gather(source)
+            name: _append_cells(
+                self.lines[name], guard_like_source(name, column, layout.style)
+            ).gather(source)
             for name, column in fresh.items()
         }
         return replace(self, lines=self.lines | merged)
 
-    def _relabelled_long(
+    def _with_labels_long(
         self, tags: Tags, style: Style, new: Context, changed: Rows, owners: Rows
     ) -> TableColumns:
         """A changed row gets a line for each label, without the cells that belonged to a line."""
-        one_each = one_a_line(new.take(changed))
+        one_each = long_form_lines(new.take(changed))
         n_lines = new._row_lengths()[changed].clip(1)
         like = first_lines(owners)[np.repeat(changed, n_lines)]
         kept = np.flatnonzero(~np.isin(owners, changed))
@@ -149,12 +155,12 @@ class TableColumns:
         for name, column in self.lines.items():
             fresh = column.gather(like) if name in self.others else column.clear(len(like))
             if name == tags.column:
-                fresh = spelt_like(name, tags.cells(one_each, self.lines)[name], style)
-            cells[name] = _joined(column.gather(kept), fresh).gather(order)
+                fresh = guard_like_source(name, tags.cells(one_each, self.lines)[name], style)
+            cells[name] = _append_cells(column.gather(kept), fresh).gather(order)
         return replace(self, lines=cells, owners=owners[lines[order]])
 
 
-def varies(column: pl.Series, first: Rows) -> bool:
+def varies_within_rows(column: pl.Series, first: Rows) -> bool:
     """Whether any line differs from the first line of its row, which `first` gives."""
     return not column.equals(column.gather(first))
 
@@ -174,7 +180,7 @@ def _lines_of(rows: Rows, owners: Rows) -> tuple[Rows, Rows]:
     return lines[order], places[order]
 
 
-def _joined(column: pl.Series, fresh: pl.Series) -> pl.Series:
+def _append_cells(column: pl.Series, fresh: pl.Series) -> pl.Series:
     """One below the other, in the type of the first if the second fits it."""
     if is_text(fresh):
         fresh = fresh.cast(pl.String).replace("", None) if not is_text(column) else fresh

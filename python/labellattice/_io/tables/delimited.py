@@ -17,8 +17,8 @@ import polars as pl
 from ..._support.errors import InputError
 from ..options import DELIMITER, Options
 from ..source import Source
-from ..spreadsheet_text import unguarded, unguarded_name
-from .header import HEAD_ROWS, find_header, n_filled, preamble_note, suggests_labels, table_below
+from ..spreadsheet_text import unguard_cells, unguard_name
+from .header import HEAD_ROWS, build_table, find_header, n_filled, preamble_note, suggests_labels
 from .table import Guards, Part, Style, Table, check_size
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -59,7 +59,7 @@ class _Dialect:
         )
         begin = start
         try:
-            with _long_cells():
+            with _allow_long_cells():
                 for cells in reader:
                     yield _Record(line, begin, end, cells)
                     line, begin = first + reader.line_num, end
@@ -71,7 +71,7 @@ class _Dialect:
 
 
 @contextlib.contextmanager
-def _long_cells() -> Iterator[None]:
+def _allow_long_cells() -> Iterator[None]:
     before = csv.field_size_limit(2**31 - 1)
     try:
         yield
@@ -101,10 +101,10 @@ def read_delimited(source: Source, options: Options, kind: str) -> Table:
         header = ["", *header]
     body = (first.end, first.line + len(_LINE.findall(raw_header)))
     body = body if has_header else (first.start, first.line)
-    records = partial(_checked, dialect, text, body, header or first.cells)
-    frame = _parsed_as_it_is(text[body[0] :], dialect, len(header or first.cells))
+    records = partial(_row_records, dialect, text, body, header or first.cells)
+    frame = _parse_directly(text[body[0] :], dialect, len(header or first.cells))
     if frame is None:
-        frame = _parsed_after_tidying(records(), len(header or first.cells))
+        frame = _tidy_and_parse(records(), len(header or first.cells))
     style = Style(
         delimiter=dialect.delimiter,
         bom=source.data.startswith(b"\xef\xbb\xbf"),
@@ -114,27 +114,27 @@ def read_delimited(source: Source, options: Options, kind: str) -> Table:
     part = Part(
         source.path, frame.height, lambda row: f"line {next(islice(records(), row, None)).line}"
     )
-    verbatim = {unguarded_name(name.replace('""', '"')) for name in _QUOTED.findall(raw_header)}
-    names = header and list(map(unguarded_name, header))
-    table = table_below(names, frame.get_columns(), part, style, verbatim)
-    table = _without_guards(table, header or [], in_cells=text.find("'", body[0]) >= 0)
+    verbatim = {unguard_name(name.replace('""', '"')) for name in _QUOTED.findall(raw_header)}
+    names = header and list(map(unguard_name, header))
+    table = build_table(names, frame.get_columns(), part, style, verbatim)
+    table = _remove_guards(table, header or [], in_cells=text.find("'", body[0]) >= 0)
     return replace(table, notes=tuple(preamble_note(rows, start, has_header, f"line {first.line}")))
 
 
-def _without_guards(table: Table, header: Sequence[str], *, in_cells: bool) -> Table:
+def _remove_guards(table: Table, header: Sequence[str], *, in_cells: bool) -> Table:
     """The table with its text as it was meant, and a record of where the guards were."""
     plain = {}
     if in_cells:
         frame = pl.DataFrame({f"c{at}": column for at, column in enumerate(table.cells.values())})
-        for name, column in zip(table.cells, frame.select(unguarded(pl.all())), strict=True):
+        for name, column in zip(table.cells, frame.select(unguard_cells(pl.all())), strict=True):
             if not column.equals(table.cells[name]):
                 plain[name] = column.alias("")
-    marked = {name.strip() for cell in header if (name := unguarded_name(cell)) != cell}
+    marked = {name.strip() for cell in header if (name := unguard_name(cell)) != cell}
     names = (name for name in table.cells if table.style.header.get(name, name).strip() in marked)
     return replace(
         table,
         cells=table.cells | plain,
-        spelt={name: table.cells[name] for name in plain},
+        raw_cells={name: table.cells[name] for name in plain},
         style=replace(table.style, guards=Guards(frozenset(names), frozenset(plain))),
     )
 
@@ -214,7 +214,7 @@ def _read(data: bytes, width: int, delimiter: str = ",", quoted: bool = True) ->
     )
 
 
-def _parsed_as_it_is(body: str, dialect: _Dialect, width: int) -> pl.DataFrame | None:
+def _parse_directly(body: str, dialect: _Dialect, width: int) -> pl.DataFrame | None:
     """The cells, unless the text is untidy in a way that Polars would refuse or pass over."""
     body = body.rstrip("\r\n")
     delimiter, n_lines = dialect.delimiter, body.count("\n") + 1
@@ -234,7 +234,7 @@ def _parsed_as_it_is(body: str, dialect: _Dialect, width: int) -> pl.DataFrame |
     return frame if n_delimiters == frame.height * (width - 1) else None
 
 
-def _checked(
+def _row_records(
     dialect: _Dialect, text: str, body: tuple[int, int], header: Sequence[str]
 ) -> Iterator[_Record]:
     """The records that are rows, each as wide as the header."""
@@ -262,7 +262,7 @@ def _checked(
         yield record
 
 
-def _parsed_after_tidying(records: Iterator[_Record], width: int) -> pl.DataFrame:
+def _tidy_and_parse(records: Iterator[_Record], width: int) -> pl.DataFrame:
     tidy = io.StringIO()
     writer = csv.writer(tidy)
     for n_rows, record in enumerate(records):

@@ -11,7 +11,7 @@ import polars as pl
 
 from ..._support.errors import InputError
 from ..options import HEADER, Options, is_id_name
-from .table import Part, Style, Table, trimmed
+from .table import Part, Style, Table, stripped_text
 
 HEAD_ROWS = 100
 
@@ -33,7 +33,7 @@ def suggests_labels(name: str) -> bool:
     return _LABEL_NAMES.fullmatch(name) is not None
 
 
-def says_labels(name: str) -> bool:
+def is_named_labels(name: str) -> bool:
     return _PLAIN_LABEL_NAMES.fullmatch(name) is not None
 
 
@@ -49,7 +49,7 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
         raise InputError("it has no cell with anything in it. Save or download it again.")
     if options.header is False:
         return filled[0], False
-    start = _below_titles(rows, filled)
+    start = _first_row_below_titles(rows, filled)
     below = [rows[at] for at in filled if at > start]
     if options.header or _is_header(rows[start], below, start, options):
         return start, True
@@ -58,7 +58,7 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     return (filled[0] if adjoins else start), False
 
 
-def _below_titles(rows: Sequence[Row], filled: Sequence[int]) -> int:
+def _first_row_below_titles(rows: Sequence[Row], filled: Sequence[int]) -> int:
     counts = [n_filled(row) for row in rows]
     widest = max(counts)
     candidates = filled[:_MAX_PREAMBLE]
@@ -72,7 +72,7 @@ def _below_titles(rows: Sequence[Row], filled: Sequence[int]) -> int:
     gap = next((at for at in candidates if at > first and not counts[at - 1]), None)
     if gap is not None and not any(map(suggests_labels, rows[first])):
         wider = counts[gap] > max(counts[first:gap]) and counts[first] <= 2 and rows[first][0] != ""
-        if wider or rows[first][0].endswith(":") or any(map(says_labels, rows[gap])):
+        if wider or rows[first][0].endswith(":") or any(map(is_named_labels, rows[gap])):
             return gap
     return first
 
@@ -103,7 +103,7 @@ def _is_header(first: Row, below: Sequence[Row], at: int, options: Options) -> b
     return distinct
 
 
-def table_below(
+def build_table(
     header: Row | None, columns: Sequence[pl.Series], part: Part, style: Style, verbatim: set[str]
 ) -> Table:
     """Name the columns, and drop the rows and the unnamed columns that are empty.
@@ -111,13 +111,13 @@ def table_below(
     Names lose their outer white space unless they are in `verbatim`.
     """
     cells: dict[str, pl.Series] = {}
-    spelt = {}
+    original_names = {}
     used = np.zeros(part.n_rows, dtype=bool)
     for at, column in enumerate(columns):
         cell = "" if header is None or at >= len(header) else header[at]
         name = cell if cell in verbatim else cell.strip()
         if not name or not used.all():
-            in_use = (trimmed(column) != "").to_numpy()
+            in_use = (stripped_text(column) != "").to_numpy()
             used |= in_use
             if not name and not in_use.any():
                 continue
@@ -127,18 +127,20 @@ def table_below(
             name += f" ({at + 1})"
         cells[name] = column.alias("")
         if name not in (cell, cell.strip()):
-            spelt[name] = cell.strip()
+            original_names[name] = cell.strip()
     kept = np.flatnonzero(used)
     if len(kept) < part.n_rows and not _empty_rows_are_data(list(cells.values())):
         cells = {name: column.gather(kept) for name, column in cells.items()}
         locate = part.locate
         part = Part(part.path, len(kept), lambda row: locate(int(kept[row])))
-    return Table(cells, (part,), replace(style, has_header=header is not None, header=spelt))
+    return Table(
+        cells, (part,), replace(style, has_header=header is not None, header=original_names)
+    )
 
 
 def _empty_rows_are_data(columns: Sequence[pl.Series]) -> bool:
     """In a lone column of tags or a bare cross table, that is how a row has no labels."""
-    return len(columns) == 1 or all(trimmed(c).is_in(["", "x", "X"]).all() for c in columns)
+    return len(columns) == 1 or all(stripped_text(c).is_in(["", "x", "X"]).all() for c in columns)
 
 
 def preamble_note(rows: Sequence[Row], start: int, has_header: bool, unit: str) -> list[str]:

@@ -9,7 +9,7 @@ import polars as pl
 from ..._support.errors import InputError
 from ..options import ID_COLUMN, Options, find_column, is_id_name
 from .indicators import marks_of
-from .table import Table, is_text, trimmed
+from .table import Table, is_text, stripped_text
 
 
 def id_column_of(table: Table, options: Options, labels: Sequence[str]) -> str | None:
@@ -50,7 +50,7 @@ def object_names(table: Table, labels: Sequence[str]) -> str | None:
     name = others.pop() if len(others) == 1 else None
     if name is None or not is_text(table.cells[name]) or has_repeats(table, name):
         return None
-    text = trimmed(table.cells[name])
+    text = stripped_text(table.cells[name])
     named = (
         text.str.len_chars().is_between(1, 64).all() and text.str.contains(r"[^-+0-9.,eE]").any()
     )

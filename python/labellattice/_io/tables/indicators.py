@@ -47,18 +47,18 @@ class Marks:
 
     def rows(self, column: pl.Series, values: list[Any]) -> pl.Series:
         """Which rows hold one of the values."""
-        column = _plain(column)
+        column = _text_as_string(column)
         if len(values) == 1 and is_text(column):
             return column.eq_missing(pl.Series(values, dtype=pl.String))
         found = column.is_in(pl.Series(values, dtype=column.dtype).drop_nulls().implode())
         return found.fill_null(None in values)
 
 
-def _plain(column: pl.Series) -> pl.Series:
+def _text_as_string(column: pl.Series) -> pl.Series:
     return column.cast(pl.String) if is_text(column) or column.dtype == pl.Null else column
 
 
-def _word(value: object) -> str:
+def _normalise_cell(value: object) -> str:
     word = "" if value is None else str(value).strip().lower()
     number = re.fullmatch(r"[-+]?(0)(?:[.,]0*)?(?:e[-+]?0+)?|\+?(1)(?:[.,]0*)?(?:e[-+]?0+)?", word)
     return (number[1] or number[2]) if number else "" if word == "nan" else word
@@ -66,7 +66,7 @@ def _word(value: object) -> str:
 
 def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
     """What the cells say, or `None` if the column is plainly something else."""
-    column = _plain(column)
+    column = _text_as_string(column)
     if not (is_text(column) or column.dtype.is_numeric() or column.dtype == pl.Boolean):
         return None
     if not given and len(column) > 1000 and column.head(1000).n_unique() > _FEW_VALUES:
@@ -74,7 +74,7 @@ def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
     values = column.unique(maintain_order=True)
     if not given and len(values) > _FEW_VALUES:
         return None
-    words = [(value, _word(value)) for value in values.to_list()]
+    words = [(value, _normalise_cell(value)) for value in values.to_list()]
     spelling = max(_SPELLINGS, key=lambda both: sum(w in both[0] + both[1] for _, w in words))
     yes, no = spelling
     return Marks(
@@ -91,17 +91,17 @@ def absent_mark(column: pl.Series) -> object:
     marks = marks_of(column)
     if marks is None or marks.stray or not (marks.yes or marks.no):
         return None
-    return _spelling(column, marks, by_omission=bool(marks.empty))[1]
+    return _present_and_absent(column, marks, by_omission=bool(marks.empty))[1]
 
 
-def _spelling(column: pl.Series, marks: Marks, by_omission: bool) -> tuple[Any, Any]:
+def _present_and_absent(column: pl.Series, marks: Marks, by_omission: bool) -> tuple[Any, Any]:
     """The cells for present and absent, as this column has them or would."""
     if column.dtype == pl.Boolean:
         pair: tuple[Any, Any] = (True, False)
     elif column.dtype.is_numeric():
         pair = (1, 0)
     else:
-        word = _word(next(iter(marks.yes + marks.no), "x"))
+        word = _normalise_cell(next(iter(marks.yes + marks.no), "x"))
         yes, no = next(both for both in _SPELLINGS if word in both[0] + both[1])
         pair = (yes[0], no[0])
     absent = None if by_omission or marks.is_cross else pair[1]
@@ -125,7 +125,7 @@ class Indicators:
         for at, (name, (yes, no)) in enumerate(self.spellings.items()):
             present = np.zeros(labels.n_rows, dtype=np.uint8)
             present[rows[offsets[at] : offsets[at + 1]]] = 1
-            dtype = _plain(like[name]).dtype if name in like else pl.Int8
+            dtype = _text_as_string(like[name]).dtype if name in like else pl.Int8
             cells[name] = pl.Series([no, yes], dtype=dtype, strict=False).gather(present)
         return cells
 
@@ -160,7 +160,7 @@ def read_indicators(
         extents.append(each.rows(column, each.yes).arg_true().to_numpy())
     cells = cells_of(list(map(len, extents)), np.concatenate(extents), table.n_rows).transpose()
     spellings = {
-        name: _spelling(table.cells[name], each, by_omission and bool(each.empty))
+        name: _present_and_absent(table.cells[name], each, by_omission and bool(each.empty))
         for name, each in marks.items()
     }
     return Context._from_cells(cells, tuple(names)), Indicators(spellings)

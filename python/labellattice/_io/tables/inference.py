@@ -20,11 +20,11 @@ from ..options import (
     Options,
     chosen_columns,
 )
-from .header import says_labels, suggests_labels
+from .header import is_named_labels, suggests_labels
 from .ids import has_repeats, id_column_of, looks_like_a_key, object_names
 from .indicators import Marks, marks_of
-from .splitting import ANGLES, LIST_TEXT, broken_list, is_list, separator_in, split
-from .table import Table, first_true, is_text, trimmed
+from .splitting import ANGLES, LIST_TEXT, first_broken_list, is_list, separator_in, split
+from .table import Table, first_true, is_text, stripped_text
 from .tags import bit_of
 
 _SAMPLE_ROWS = 20_000
@@ -50,7 +50,7 @@ def plan_for(table: Table, options: Options) -> Plan:
     names = list(table.cells)
     given = options.label_columns
     if isinstance(given, Path):
-        chosen = read_label_file(given).among(names)
+        chosen = read_label_file(given).label_columns_in(names)
     else:
         chosen = [] if given is None else chosen_columns(given, names)
     _check_last_row(table, refuse=given is None)
@@ -68,7 +68,7 @@ def plan_for(table: Table, options: Options) -> Plan:
         plan.indicators = chosen
     _check_distinct(table, plan.indicators or [str(plan.tags)])
     if plan.tags is not None:
-        _settle_tags(table, plan.tags, options, plan)
+        _plan_tag_column(table, plan.tags, options, plan)
     elif plan.id_column is None:
         plan.id_column = object_names(table, plan.indicators)
     return plan
@@ -79,8 +79,10 @@ def _check_distinct(table: Table, labels: Sequence[str]) -> None:
     header = table.style.header
     repeated = {cell for name, cell in header.items() if name.startswith(f"{cell} (")}
     for name in labels:
-        if (spelt := header.get(name, name)) in repeated:
-            raise InputError(f'two columns are named "{spelt}". Give each label its own name.')
+        if (header_cell := header.get(name, name)) in repeated:
+            raise InputError(
+                f'two columns are named "{header_cell}". Give each label its own name.'
+            )
 
 
 def _is_indicator(table: Table, name: str, options: Options) -> bool:
@@ -119,16 +121,16 @@ def _infer(table: Table, names: Sequence[str], options: Options, plan: Plan) -> 
     others = [name for name in names if name not in marks or marks[name].stray]
     grades = {name: _grade(table, name, options) for name in others}
     if not others or table.n_rows == 0:
-        grades |= {name: 1 for name in names if says_labels(name) and name not in bits}
+        grades |= {name: 1 for name in names if is_named_labels(name) and name not in bits}
     best = max(grades.values(), default=0)
     candidates = [name for name, grade in grades.items() if grade == best > 0]
     if best == 1 and len(bits) > 1 and not options.tag_separator:
-        candidates = list(filter(says_labels, candidates))
+        candidates = list(filter(is_named_labels, candidates))
     elif best == 1 and any(map(suggests_labels, candidates)):
         candidates = list(filter(suggests_labels, candidates))
     elif best == 1 and bits and not options.tag_separator:
         candidates = []
-    sure = len(candidates) == 1 and best > 1 and (says_labels(candidates[0]) or len(bits) < 2)
+    sure = len(candidates) == 1 and best > 1 and (is_named_labels(candidates[0]) or len(bits) < 2)
     if len(candidates) == 1 and (sure or not bits or options.tag_separator or options.id_column):
         plan.tags = candidates[0]
     elif candidates:
@@ -196,12 +198,12 @@ def _grade(table: Table, name: str, options: Options) -> int:
         .any()
     ):
         return int(named)
-    if says_labels(name) or (named and separator == LIST_TEXT):
+    if is_named_labels(name) or (named and separator == LIST_TEXT):
         return 2
     items = split(sample, separator).explode().str.strip_chars().drop_nulls()
     if separator == LIST_TEXT:
         fractions = items.str.contains(r"^-?[0-9]*\.[0-9]*[1-9]").any()
-        return 2 * (not fractions and broken_list(sample.head(1)) is None)
+        return 2 * (not fractions and first_broken_list(sample.head(1)) is None)
     repeats = 1 - items.n_unique() / max(len(items), 1)
     n_words = items.str.count_matches(r"\S+").sum() / max(len(items), 1)
     if n_words > _MAX_WORDS_IN_A_TAG or (len(items) > 200 and repeats < 0.1):
@@ -213,7 +215,7 @@ def _grade(table: Table, name: str, options: Options) -> int:
     )
 
 
-def _settle_tags(table: Table, name: str, options: Options, plan: Plan) -> None:
+def _plan_tag_column(table: Table, name: str, options: Options, plan: Plan) -> None:
     """Find the separator, and whether the rows that share an id are one row."""
     column = table.cells[name]
     separator = None if is_list(column) else options.tag_separator or separator_in(column)
@@ -249,7 +251,7 @@ def _joins_tags(column: pl.Series, separator: str | None) -> bool:
     """Whether the parts of cells mostly turn up in other cells too."""
     if separator is None or not is_text(column):
         return False
-    cells = trimmed(column).unique().sort().head(_SAMPLE_ROWS).to_list()
+    cells = stripped_text(column).unique().sort().head(_SAMPLE_ROWS).to_list()
     parts = [{part.strip() for part in cell.split(separator)} - {""} for cell in cells]
     counts = Counter(part for each in parts for part in each)
     shared = [counts[part] > 1 for each in parts if len(each) > 1 for part in each]

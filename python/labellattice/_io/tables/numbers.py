@@ -8,7 +8,7 @@ import polars as pl
 
 from ..._support.errors import warn
 from .indicators import marks_of
-from .table import Table, first_true, is_text, trimmed
+from .table import Table, first_true, is_text, stripped_text
 
 _MISSING = r"(?i)^(|na|n/a|nan|null|none|\?|-|\.|#[a-z/0]+[!?]?)$"
 _GROUP = r"[ \u00a0\u202f']"
@@ -27,23 +27,23 @@ def feature_values(table: Table, name: str) -> pl.Series | None:
     if column.dtype.is_numeric() or column.dtype == pl.Boolean:
         values: pl.Series | None = column.cast(pl.Float64)
     else:
-        values = _parsed(table, name) if is_text(column) and not table.style.typed else None
-    if values is not None and _KEY_NAME.fullmatch(name) and _counts_rows(values):
+        values = _parse_numbers(table, name) if is_text(column) and not table.style.typed else None
+    if values is not None and _KEY_NAME.fullmatch(name) and _are_distinct_integers(values):
         return None
     return values
 
 
-def narrowed(values: pl.Series) -> pl.Series:
+def as_integers_if_whole(values: pl.Series) -> pl.Series:
     """Floats as integers, if that loses nothing."""
     whole = values.dtype.is_float() and ((values == values.round()) & (values.abs() < 2**53)).all()
     return values.cast(pl.Int64) if whole and values.count() else values
 
 
-def _counts_rows(values: pl.Series) -> bool:
+def _are_distinct_integers(values: pl.Series) -> bool:
     return values.n_unique() == len(values) > 2 and bool((values == values.round()).all())
 
 
-def _parsed(table: Table, name: str) -> pl.Series | None:
+def _parse_numbers(table: Table, name: str) -> pl.Series | None:
     column = table.cells[name]
     plain = column.cast(pl.String).cast(pl.Float64, strict=False)
     if plain.null_count() == column.null_count():
@@ -52,7 +52,7 @@ def _parsed(table: Table, name: str) -> pl.Series | None:
     if marks is not None and not marks.stray and marks.yes and marks.no:
         present = marks.rows(column, marks.yes).cast(pl.Float64)
         return present.set(marks.rows(column, marks.empty), None)
-    text = trimmed(column)
+    text = stripped_text(column)
     text = text.set(text.str.contains(_MISSING), None).str.normalize("NFKC").str.replace("−", "-")
     plain = text.cast(pl.Float64, strict=False)
     n_filled = text.count()

@@ -18,13 +18,13 @@ from ..._support.errors import InputError, warn
 from ..._support.wording import quoted
 from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, Options
 from ..source import Source
-from .columns import Rows, TableColumns, TableLayout, first_lines, varies
+from .columns import Rows, TableColumns, TableLayout, first_lines, varies_within_rows
 from .delimited import read_delimited
 from .indicators import Indicators, absent_mark, marks_of, read_indicators
 from .inference import Plan, plan_for
 from .records import read_json, read_parquet
 from .splitting import LIST_TEXT
-from .table import Table, concatenated, first_true, trimmed
+from .table import Table, first_true, stack_tables, stripped_text
 from .tags import Tags, read_tags
 from .workbook import read_sheets
 
@@ -63,7 +63,7 @@ def _has_labels(sheet: Table, options: Options) -> bool:
 
 def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
     """The tables as one data set. Its features are parsed on first use."""
-    table = concatenated(tables, absent_mark)
+    table = stack_tables(tables, absent_mark)
     plan = plan_for(table, options)
     labels: Indicators | Tags
     if plan.tags is None:
@@ -73,7 +73,7 @@ def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
     ids = None if plan.id_column is None else table.cells[plan.id_column]
     cells, owners = context._cells, None
     if ids is not None and plan.is_long:
-        owners = _owners(table, str(plan.id_column))
+        owners = _row_of_each_line(table, str(plan.id_column))
         ids = ids.gather(first_lines(owners))
         offsets, entries = cells.csr()
         entry_owners = np.repeat(owners, np.diff(offsets))
@@ -84,21 +84,28 @@ def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
         cells, context._label_names, None if ids is None else _row_names(ids)
     )
     layout = TableLayout(table.style, labels, plan.is_long)
-    notes = (*table.notes, *_choices(plan, labels, options), *plan.notes, *_twins(context, labels))
-    columns = partial(TableColumns.of, table, layout, plan.id_column, owners)
+    notes = (
+        *table.notes,
+        *_inference_notes(plan, labels, options),
+        *plan.notes,
+        *_similar_tags_note(context, labels),
+    )
+    columns = partial(TableColumns.from_table, table, layout, plan.id_column, owners)
     return Dataset._from_parts("", context, Origin(layout=layout, notes=notes), columns)
 
 
 def _row_names(ids: pl.Series) -> Names | None:
-    text = ids.cast(pl.String).str.strip_suffix(".0") if ids.dtype.is_float() else trimmed(ids)
+    text = (
+        ids.cast(pl.String).str.strip_suffix(".0") if ids.dtype.is_float() else stripped_text(ids)
+    )
     if text.equals(pl.int_range(len(text), eager=True).cast(pl.String)):
         return None
     return tuple(text.fill_null("").to_list())
 
 
-def _owners(table: Table, id_column: str) -> Rows:
+def _row_of_each_line(table: Table, id_column: str) -> Rows:
     """The row of each line, in order of first appearance. Files share no row."""
-    ids = trimmed(table.cells[id_column])
+    ids = stripped_text(table.cells[id_column])
     if (row := first_true(ids == "")) is not None:
         raise table.error(row, f'column "{id_column}" is empty. Give each line the id of its row.')
     files = np.repeat(np.arange(len(table.parts)), [part.n_rows for part in table.parts])
@@ -112,14 +119,20 @@ def _warn_of_flags(table: Table, labels: Indicators | Tags, owners: Rows) -> Non
     first = first_lines(owners)[owners]
     for name, column in table.cells.items():
         marks = None if name in labels.columns else marks_of(column)
-        if marks and marks.yes and marks.no and not marks.stray and varies(column, first):
+        if (
+            marks
+            and marks.yes
+            and marks.no
+            and not marks.stray
+            and varies_within_rows(column, first)
+        ):
             warn(
                 f'{table.parts[0].path}: every line counts as a label, whatever column "{name}" '
                 "says. If it marks some as absent, remove those lines."
             )
 
 
-def _choices(plan: Plan, labels: Indicators | Tags, options: Options) -> list[str]:
+def _inference_notes(plan: Plan, labels: Indicators | Tags, options: Options) -> list[str]:
     """What was inferred rather than given."""
     if isinstance(labels, Indicators):
         if options.label_columns is not None:
@@ -138,7 +151,7 @@ def _choices(plan: Plan, labels: Indicators | Tags, options: Options) -> list[st
     return choices
 
 
-def _twins(context: Context, labels: Indicators | Tags) -> list[str]:
+def _similar_tags_note(context: Context, labels: Indicators | Tags) -> list[str]:
     """A remark on tags that look like slips of the pen."""
     alike = defaultdict(list)
     for name in context.label_names if isinstance(labels, Tags) else ():

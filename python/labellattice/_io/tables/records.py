@@ -25,13 +25,13 @@ def read_json(source: Source, options: Options) -> Table:
     text = source.text(options.encoding)
     is_array = re.match(r"\s*\[\s*[{\[]", text) is not None
     try:
-        frame = None if is_array else _parsed(text)
+        frame = None if is_array else _parse_json_lines(text)
     except (*_FAILURES, ValueError, RecursionError):
         frame = None
     if frame is None:
-        rows = _loaded(text, 1) if is_array else (_loaded(*line) for line in _lines(text))
+        rows = _load_json(text, 1) if is_array else (_load_json(*line) for line in _lines(text))
         try:
-            frame = _parsed("".join(map(_tidied, rows)))
+            frame = _parse_json_lines("".join(map(_json_line, rows)))
         except _FAILURES as error:
             raise InputError(
                 f"the records cannot form a table ({_reason(error)}). Give each field one type."
@@ -50,7 +50,7 @@ def _reason(error: BaseException) -> str:
     return str(error).partition("\n")[0][:200]
 
 
-def _parsed(text: str) -> pl.DataFrame:
+def _parse_json_lines(text: str) -> pl.DataFrame:
     # The space keeps Polars from taking the first bytes for those of a compressed file.
     data = b" " + text.encode()
     schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
@@ -72,7 +72,7 @@ def _lines(text: str) -> Iterator[tuple[str, int]]:
     return ((line.rstrip(), number) for number, line in lines if line.strip())
 
 
-def _loaded(text: str, line: int) -> Any:
+def _load_json(text: str, line: int) -> Any:
     try:
         value = json.loads(text, parse_constant=lambda _: None)
     except (ValueError, RecursionError) as error:
@@ -86,7 +86,7 @@ def _loaded(text: str, line: int) -> Any:
     return value
 
 
-def _tidied(row: Any) -> str:
+def _json_line(row: Any) -> str:
     return json.dumps(row if isinstance(row, dict) else {"labels": row}) + "\n"
 
 

@@ -9,7 +9,7 @@ import warnings
 
 import polars as pl
 
-from .table import first_true, is_text, trimmed
+from .table import first_true, is_text, stripped_text
 
 LIST_TEXT = "\0list"
 """Stands in for a separator where the cells are lists as Python, JSON, NumPy or R print them."""
@@ -35,7 +35,7 @@ def is_list(column: pl.Series) -> bool:
 
 def _list_text(column: pl.Series) -> pl.Series:
     """Without the type that NumPy 2 prints around each item of a list."""
-    text = trimmed(column)
+    text = stripped_text(column)
     if text.str.contains("np.", literal=True).any():
         return text.str.replace_all(rf"(?s)({_STRING})|np\.\w+\(({_STRING}|[^()]*)\)", "${1}${2}")
     return text
@@ -54,7 +54,7 @@ def separator_in(column: pl.Series) -> str | None:
     """What stands between the tags of a text column, if anything plainly does."""
     if not is_text(column):
         return None
-    text = trimmed(column)
+    text = stripped_text(column)
     if has_list_text(text):
         return LIST_TEXT
     if text.str.contains(ANGLES).any() and text.str.contains("^(<[^<>/]+>)*$").all():
@@ -66,20 +66,20 @@ def separator_in(column: pl.Series) -> str | None:
     return " " if spaced_ids else None
 
 
-def broken_list(column: pl.Series) -> int | None:
+def first_broken_list(column: pl.Series) -> int | None:
     """The first row that is neither the text of a list nor one plain tag."""
     text = _list_text(column)
     return first_true(~(text.is_in(_EMPTY) | text.str.contains(rf"{_LIST}|^[^\[\]{{}}(,|;]*$")))
 
 
 def split(column: pl.Series, separator: str | None) -> pl.Series:
-    """A list for each row. Its items are still to be trimmed or, in list text, `decoded`."""
+    """A list for each row. Its items are still to be trimmed or, in list text, `decode_item`."""
     if is_list(column):
         return column.arr.to_list() if isinstance(column.dtype, pl.Array) else column
     if separator is None:
         return column.to_frame("tag").select(pl.concat_list("tag")).to_series().alias("")
     if separator == ANGLES:
-        return trimmed(column).str.strip_chars("<>").str.split(separator)
+        return stripped_text(column).str.strip_chars("<>").str.split(separator)
     if separator != LIST_TEXT:
         return column.cast(pl.String).str.split(separator)
     text = _list_text(column).replace(_EMPTY, "")
@@ -88,7 +88,7 @@ def split(column: pl.Series, separator: str | None) -> pl.Series:
     return text.str.replace(r"^c\(", "").str.extract_all(f"(?s){_ITEM if numbers else _NAME}")
 
 
-def decoded(item: str) -> str:
+def decode_item(item: str) -> str:
     """An item of list text without its quotes and escapes."""
     if not re.fullmatch(_STRING, item, re.S):
         return "" if item in ("None", "null", "nan") else item

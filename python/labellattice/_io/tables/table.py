@@ -66,7 +66,7 @@ class Table:
     parts: tuple[Part, ...]
     style: Style
     notes: tuple[str, ...] = ()
-    spelt: Cells = field(default_factory=dict)
+    raw_cells: Cells = field(default_factory=dict)
     """The columns that have guarded cells, with the guards still on."""
 
     @property
@@ -102,7 +102,7 @@ def is_text(column: pl.Series) -> bool:
     return column.dtype in (pl.String, pl.Categorical, pl.Enum)
 
 
-def trimmed(column: pl.Series) -> pl.Series:
+def stripped_text(column: pl.Series) -> pl.Series:
     """The cells as text without outer white space; an empty cell is ""."""
     return column.cast(pl.String).str.strip_chars().fill_null("")
 
@@ -117,7 +117,7 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def concatenated(tables: Sequence[Table], filler: Callable[[pl.Series], object]) -> Table:
+def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object]) -> Table:
     """Tables below one another, so that one reading of the columns holds for all of them.
 
     Where a table lacks a column, its cells are `filler` of that column in another table.
@@ -132,7 +132,7 @@ def concatenated(tables: Sequence[Table], filler: Callable[[pl.Series], object])
                 "label is absent and such a feature is missing."
             )
     guards = _all_guards(tables)
-    cells, spelt = {}, {}
+    cells, raw_cells = {}, {}
     for name, example in examples.items():
         pieces = [
             table.cells[name]
@@ -150,11 +150,13 @@ def concatenated(tables: Sequence[Table], filler: Callable[[pl.Series], object])
             ) from None
         if guards and name in guards.columns:
             pairs = zip(tables, pieces, strict=True)
-            spelt[name] = pl.concat([table.spelt.get(name, piece) for table, piece in pairs])
+            raw_cells[name] = pl.concat(
+                [table.raw_cells.get(name, piece) for table, piece in pairs]
+            )
     return replace(
         tables[0],
         cells=cells,
-        spelt=spelt,
+        raw_cells=raw_cells,
         style=replace(tables[0].style, guards=guards),
         parts=tuple(part for table in tables for part in table.parts),
         notes=tuple(note for table in tables for note in table.notes),

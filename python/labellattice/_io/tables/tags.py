@@ -18,7 +18,7 @@ from ..._data.context import Context
 from ..._data.convert.cells import cells_of
 from ..._support.errors import warn
 from ..options import LABEL_COLUMNS, TAG_SEPARATOR
-from .splitting import ANGLES, LIST_TEXT, broken_list, decoded, is_list, split
+from .splitting import ANGLES, LIST_TEXT, decode_item, first_broken_list, is_list, split
 from .table import Cells, Table, first_true, is_text
 
 
@@ -64,7 +64,7 @@ def lists_of(items: pl.Series, offsets: NDArray[np.int64]) -> pl.Series:
     return lists.gather(np.where(lengths > 0, np.cumsum(lengths > 0) - 1, len(lists) - 1))
 
 
-def one_a_line(labels: Context) -> Context:
+def long_form_lines(labels: Context) -> Context:
     """The lines of the long form: one for each label of a row, or an empty one if it has none."""
     offsets, entries = labels._cells.csr()
     lengths = np.diff(offsets)
@@ -73,7 +73,7 @@ def one_a_line(labels: Context) -> Context:
     )
 
 
-def listed_tags(column: str, names: Sequence[str]) -> Tags:
+def json_list_tags(column: str, names: Sequence[str]) -> Tags:
     """Tags as JSON text, which holds any name."""
     items = pl.Series([json.dumps(name, ensure_ascii=False) for name in names], dtype=pl.String)
     return Tags(column, LIST_TEXT, items)
@@ -109,7 +109,7 @@ def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, 
             + f". Correct it, or name the label columns with {LABEL_COLUMNS}.",
         )
     if declared is None:
-        tags = _composed(tags)
+        tags = _unify_accents(tags)
     names = declared or tuple(map(str, sorted({tag for tag in tags if tag != ""})))
     position = {label: at for at, label in enumerate(names)}
     label_of = np.array([position.get(str(tag), -1) for tag in tags], dtype=np.int32)
@@ -117,11 +117,13 @@ def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, 
     lengths_kept = np.bincount(owners[labels >= 0], minlength=len(lengths))
     context = Context._from_cells(cells_of(lengths_kept, labels[labels >= 0], len(names)), names)
     if declared is not None:
-        spelt = pl.Series(range(len(names)) if items.dtype.is_integer() else names)
-        return context, Tags(name, separator, spelt)
+        label_items = pl.Series(range(len(names)) if items.dtype.is_integer() else names)
+        return context, Tags(name, separator, label_items)
     found, first = np.unique(label_of, return_index=True)
-    spelt = distinct.gather(first[found >= 0])
-    return context, Tags(name, separator, spelt.str.strip_chars() if is_text(spelt) else spelt)
+    label_items = distinct.gather(first[found >= 0])
+    return context, Tags(
+        name, separator, label_items.str.strip_chars() if is_text(label_items) else label_items
+    )
 
 
 def _check_cells(table: Table, name: str, separator: str | None) -> None:
@@ -135,7 +137,7 @@ def _check_cells(table: Table, name: str, separator: str | None) -> None:
             f'column "{name}" holds {column.dtype}, but tags are strings or integers. Name the '
             f"label columns with {LABEL_COLUMNS}.",
         )
-    if separator == LIST_TEXT and (row := broken_list(column)) is not None:
+    if separator == LIST_TEXT and (row := first_broken_list(column)) is not None:
         raise table.error(
             row,
             f'column "{name}" holds lists, but "{column[row]:.60}" is not a whole one. Correct '
@@ -153,7 +155,7 @@ def _tag(item: Any, separator: str | None, declared: Sequence[str] | None) -> An
     if item is None:
         return ""
     if isinstance(item, str):
-        return item if declared else (decoded(item) if separator == LIST_TEXT else item).strip()
+        return item if declared else (decode_item(item) if separator == LIST_TEXT else item).strip()
     if isinstance(item, bool) or not float(item).is_integer():
         return None
     if declared:
@@ -161,7 +163,7 @@ def _tag(item: Any, separator: str | None, declared: Sequence[str] | None) -> An
     return int(item)
 
 
-def _composed(tags: list[Any]) -> list[Any]:
+def _unify_accents(tags: list[Any]) -> list[Any]:
     """One spelling for tags that differ only in whether their accents are separate characters."""
     composed = {t: unicodedata.normalize("NFC", t) for t in tags if isinstance(t, str)}
     spellings = Counter(composed.values())

@@ -8,7 +8,7 @@ import re
 import polars as pl
 
 from ..._support.errors import InputError
-from ..spreadsheet_text import guarded, guarded_name
+from ..spreadsheet_text import guard_cells, guard_name
 from .table import Cells, Style, frame_of_cells
 
 
@@ -17,17 +17,17 @@ def as_text(column: pl.Series) -> pl.Series:
     if not column.dtype.is_nested() and column.dtype != pl.Binary:
         return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
     texts = (
-        None if value is None else json.dumps(value, ensure_ascii=False, default=_plain)
+        None if value is None else json.dumps(value, ensure_ascii=False, default=_json_fallback)
         for value in column.to_list()
     )
     return pl.Series(texts, dtype=pl.String)
 
 
-def _plain(value: object) -> str:
+def _json_fallback(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
-def flat(column: pl.Series) -> pl.Series:
+def as_flat_column(column: pl.Series) -> pl.Series:
     """The column with cells that CSV and xlsx can hold."""
     simple = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime)
     return column if simple else as_text(column)
@@ -35,9 +35,11 @@ def flat(column: pl.Series) -> pl.Series:
 
 def delimited_content(cells: Cells, style: Style) -> bytes:
     """Text that a spreadsheet would run as a formula is guarded, unless its CSV file left it."""
-    frame = pl.DataFrame({f"c{at}": flat(column) for at, column in enumerate(cells.values())})
+    frame = pl.DataFrame(
+        {f"c{at}": as_flat_column(column) for at, column in enumerate(cells.values())}
+    )
     if style.guards is None:
-        frame = frame.with_columns(guarded(pl.col(pl.String)))
+        frame = frame.with_columns(guard_cells(pl.col(pl.String)))
     # With a header all in quotes, the reader knows that the file has quoting.
     tabs = frame.select(pl.col(pl.String).str.contains("\t").any())
     quote_all = style.delimiter == "\t" and tabs.width > 0 and any(tabs.row(0))
@@ -50,7 +52,7 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
         include_header=False, separator=style.delimiter, line_terminator=style.newline
     )
     if style.has_header:
-        names = (_spelt_name(name, style) for name in cells)
+        names = (_header_name(name, style) for name in cells)
         header = [_header_cell(name, style.delimiter, quote_all) for name in names]
         text = style.delimiter.join(header) + style.newline + text
     try:
@@ -59,22 +61,22 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
         raise InputError(f"it cannot be encoded like its input ({error}). Convert that.") from None
 
 
-def _spelt_name(name: str, style: Style) -> str:
+def _header_name(name: str, style: Style) -> str:
     cell = style.header.get(name, name)
     if style.guards is None:
-        return guarded_name(cell)
+        return guard_name(cell)
     return "'" * (name in style.guards.names) + cell
 
 
-def spelt_like(name: str, column: pl.Series, style: Style) -> pl.Series:
+def guard_like_source(name: str, column: pl.Series, style: Style) -> pl.Series:
     """New cells for a column of a CSV or TSV file, with guards if that column has any."""
     if style.guards is None or column.dtype != pl.String:
         return column
     text = pl.col("text")
     # The reader would take a leading apostrophe of the text itself for a guard.
     wanted = text.str.starts_with("'") | (name in style.guards.columns)
-    spelt = column.to_frame("text").select(pl.when(wanted).then(guarded(text)).otherwise(text))
-    return spelt.to_series().alias("")
+    cells = column.to_frame("text").select(pl.when(wanted).then(guard_cells(text)).otherwise(text))
+    return cells.to_series().alias("")
 
 
 def _header_cell(name: str, delimiter: str, quote: bool) -> str:

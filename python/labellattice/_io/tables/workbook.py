@@ -19,8 +19,8 @@ from ..._support.errors import InputError, TooLargeError
 from ..._support.wording import nearest_names
 from ..options import SHEET, Options
 from ..source import Source, check_expansion
-from .header import HEAD_ROWS, find_header, preamble_note, table_below
-from .numbers import narrowed
+from .header import HEAD_ROWS, build_table, find_header, preamble_note
+from .numbers import as_integers_if_whole
 from .table import Part, Style, Table, check_size
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_575, 16_384, 32_767
@@ -92,12 +92,12 @@ def _table(
     # As text, numbers are rounded; with types, a cell "NA" is empty.
     typed = book.load_sheet(name, header_row=None, skip_rows=top, schema_sample_rows=None)
     columns = [
-        narrowed(column) if column.dtype not in (pl.String, pl.Null) else text
+        as_integers_if_whole(column) if column.dtype not in (pl.String, pl.Null) else text
         for column, text in zip(typed.to_polars(), texts.slice(top), strict=True)
     ]
     part = Part(source.path, texts.height - top, lambda row: f'sheet "{name}", row {top + row + 1}')
     header = rows[start] if has_header else None
-    table = table_below(header, columns, part, Style(sheet=name), set(rows[0] if is_ours else ()))
+    table = build_table(header, columns, part, Style(sheet=name), set(rows[0] if is_ours else ()))
     return replace(table, notes=tuple(preamble_note(rows, start, has_header, f"row {start + 1}")))
 
 

@@ -17,10 +17,10 @@ from ..._data.features.columns import Columns
 from ..._support.errors import InputError
 from .columns import TableColumns, TableLayout
 from .indicators import Indicators
-from .numbers import narrowed
+from .numbers import as_integers_if_whole
 from .table import MAX_CELLS, Cells, Style, check_size, frame_of_cells
-from .tags import Tags, listed_tags, one_a_line
-from .text import delimited_content, flat, json_content
+from .tags import Tags, json_list_tags, long_form_lines
+from .text import as_flat_column, delimited_content, json_content
 from .workbook import workbook_content
 
 FORMS = ("indicators", "tags", "long")
@@ -30,7 +30,9 @@ _MAX_INDICATORS = 5000
 
 def table_content(cells: Cells, kind: str, style: Style) -> bytes:
     if kind == "xlsx":
-        return workbook_content({name: flat(column) for name, column in cells.items()}, style)
+        return workbook_content(
+            {name: as_flat_column(column) for name, column in cells.items()}, style
+        )
     if kind == "jsonl":
         return json_content(cells, style)
     if kind == "parquet":
@@ -104,7 +106,7 @@ def _other_cells(columns: Columns) -> Cells:
     }
     X: Any = feature_matrix(replace(instances, is_sparse=False))
     for name, data in zip(names, () if X is None else X.T, strict=True):
-        cells[free_name(name, cells)] = narrowed(pl.Series(data, nan_to_null=True))
+        cells[free_name(name, cells)] = as_integers_if_whole(pl.Series(data, nan_to_null=True))
     return cells
 
 
@@ -125,9 +127,9 @@ def _tag_column(labels: Context, kind: str, form: str) -> pl.Series:
     if form == "tags" and kind in ("jsonl", "parquet"):
         return Tags("", None, items).cells(labels, {})[""]
     if form == "long":
-        labels = one_a_line(labels)
+        labels = long_form_lines(labels)
     # Where no cell has a "|", the reader looks for other separators.
     several = labels._row_lengths().max(initial=0) > 1
     plain = "[^|]*" if several else "[^|;,]*" if form == "long" else "[^|;, ]*"
     fits = all(re.fullmatch(rf"(?![\[{{]|c?\(|set\(){plain}", name) for name in names)
-    return (Tags("", "|", items) if fits else listed_tags("", names)).cells(labels, {})[""]
+    return (Tags("", "|", items) if fits else json_list_tags("", names)).cells(labels, {})[""]
