@@ -18,7 +18,7 @@ from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 import labellattice as ll
 from labellattice._support.atomic import atomic_write
-from labellattice.classifiers._scores import scores
+from labellattice.classifiers._scores import mean_scores
 from tests import data
 
 SAVED = data.ROOT / ".benchmarks" / "classifiers"
@@ -48,7 +48,7 @@ def measured(model, X, Y, train, test, empty_score):
     """The scores of `model` on one split, and its CPU seconds. It stays fitted."""
     start = time.process_time()
     predicted = model.fit(X[train], Y[train]).predict(X[test])
-    return scores(Y[test], predicted, empty_score) | {"seconds": time.process_time() - start}
+    return mean_scores(Y[test], predicted, empty_score) | {"seconds": time.process_time() - start}
 
 
 def cross_validated(model, name, empty_score=1):

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import labellattice as ll
 from labellattice import classifiers as c
 from labellattice._cli import presets
-from labellattice.plot._comparison import _groups
+from labellattice.plot._comparison import _inseparable_groups
 from tests.classifiers.cases import problem
 from tests.data import data_file, reference
 
@@ -66,7 +66,7 @@ def test_the_tests_equal_scipys_and_the_published_table(published):
 def test_the_diagram_names_each_method_and_joins_the_close_ones(published):
     ax = pickle.loads(pickle.dumps(published[1])).plot()
     assert {text.get_text().split()[0] for text in ax.texts} == set(TALK)
-    assert _groups([1, 1.5, 2.4, 2.5, 4], 1) == [(1, 1.5), (1.5, 2.5)]
+    assert _inseparable_groups([1, 1.5, 2.4, 2.5, 4], 1) == [(1, 1.5), (1.5, 2.5)]
 
 
 def test_equal_methods_tie_and_get_names_of_their_own():

@@ -5,7 +5,7 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
-from labellattice._figures.style import save, shortened
+from labellattice._figures.style import save, shorten_name
 from tests.data import MULTILABEL, load
 
 ODD_NAMES = [r"$5 or $\frac{", "_hidden", "a name that goes on " * 9, "<b>&", "two\nlines"]
@@ -116,8 +116,8 @@ def test_names_stay_text(draw, tmp_path):
 
 
 def test_long_names_keep_both_ends_and_their_width():
-    assert shortened("topic/science/physics/optics", 16) == "topic/scie…ptics"
-    assert shortened("安静的夜晚和快乐的音乐", 13) == "安静的夜…音乐"
+    assert shorten_name("topic/science/physics/optics", 16) == "topic/scie…ptics"
+    assert shorten_name("安静的夜晚和快乐的音乐", 13) == "安静的夜…音乐"
 
 
 def test_the_histogram_shows_counts_dots_and_what_it_leaves_out():

@@ -3,7 +3,7 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
-from labellattice._figures.ternary import place
+from labellattice._figures.ternary import triangle_xy
 from labellattice.model_selection import HapaxRelabeler, audit_split, threshold_sweep
 from tests.data import load
 
@@ -40,7 +40,9 @@ def test_the_sweep_figure():
     sweep = threshold_sweep(load("emotions"), [0, 4, 25], random_state=0)
     labels, folds, concepts = drawn(sweep.plot()).figure.axes
     angry = sweep.by_label.filter(label="angry-aggresive").select("delta_h", "m", "vi")
-    assert any(np.allclose(path, place(angry)) for path in labels.collections[2].get_segments())
+    assert any(
+        np.allclose(path, triangle_xy(angry)) for path in labels.collections[2].get_segments()
+    )
     assert sum(len(line.get_xdata()) for line in folds.lines) == len(sweep.by_fold)
     assert list(concepts.lines[1].get_ydata()) == list(
         sweep.by_fold.filter(part="test")["concepts"]

@@ -17,7 +17,7 @@ from .._lattice.lattice import Lattice, fitting_support
 from .._lattice.marks import Mark, marks
 from .._support.errors import InputError
 from .._support.wording import counted
-from .style import checked_count, plain_text_props, shortened
+from .style import checked_count, plain_text_props, shorten_name
 
 LABEL_SIZE, ROW_SIZE = 9.0, 7.5
 LINE_HEIGHT = 1.25
@@ -25,7 +25,7 @@ TEXT_GAP = 2.5
 """From the rim of a node to its text."""
 
 # What is legible: about a screen, or a page on its side.
-_LEGIBLE_CONCEPTS, _LEGIBLE_EDGES, _LEGIBLE_LAYERS, _LEGIBLE_WIDTH = 100, 240, 16, 1000.0
+LEGIBLE_CONCEPTS, _LEGIBLE_EDGES, _LEGIBLE_LAYERS, _LEGIBLE_WIDTH = 100, 240, 16, 1000.0
 MOST_DRAWN = 400
 _MAX_LINES = 4
 _WRAPPED_LETTERS = 10
@@ -75,17 +75,17 @@ def legible_diagram(
     """
     given = labels if isinstance(labels, Lattice) else None
     context = as_context(labels)
-    floor = min_support if given is None else given.min_support
-    if floor > context.n_rows:
+    min_support_asked = min_support if given is None else given.min_support
+    if min_support_asked > context.n_rows:
         raise InputError("The iceberg has no concepts to draw. Lower min_support.")
-    limit = _LEGIBLE_CONCEPTS
+    limit = LEGIBLE_CONCEPTS
     if max_concepts is not None:
         limit = checked_count(max_concepts, "max_concepts", MOST_DRAWN)
-    lattice = Lattice(context, fitting_support(context, floor, limit))
-    found = marks(lattice)
-    plain = [_node(mark, _lines(mark.labels)) for mark in found]
-    narrow = [_node(mark, _wrapped(_lines(mark.labels))) for mark in found]
-    levels = np.zeros(len(found), dtype=np.int64)
+    lattice = Lattice(context, fitting_support(context, min_support_asked, limit))
+    node_marks = marks(lattice)
+    unwrapped = [_measure_node(mark, _text_lines(mark.labels)) for mark in node_marks]
+    wrapped = [_measure_node(mark, _wrap_names(_text_lines(mark.labels))) for mark in node_marks]
+    levels = np.zeros(len(node_marks), dtype=np.int64)
     for lower, upper in lattice.edges.tolist():
         levels[lower] = max(levels[lower], levels[upper] + 1)
 
@@ -94,28 +94,28 @@ def legible_diagram(
     sizes = (np.flatnonzero(np.diff(supports, append=-1)) + 1).tolist()
     for size in reversed(sizes):
         edges = lattice.edges[lattice.edges[:, 0] < size]
-        for nodes in plain, narrow:
-            needs = np.bincount(levels[:size], [node.width for node in nodes[:size]])
-            if needs.max() <= _LEGIBLE_WIDTH:
+        for nodes in unwrapped, wrapped:
+            layer_widths = np.bincount(levels[:size], [node.width for node in nodes[:size]])
+            if layer_widths.max() <= _LEGIBLE_WIDTH:
                 break
-        small = len(edges) <= _LEGIBLE_EDGES and len(needs) <= _LEGIBLE_LAYERS
+        small = len(edges) <= _LEGIBLE_EDGES and len(layer_widths) <= _LEGIBLE_LAYERS
         # A figure that is too wide still says more than the top alone.
-        if max_concepts or size in sizes[:2] or (small and needs.max() <= _LEGIBLE_WIDTH):
-            xy, clear = _placed(nodes[:size], levels[:size], edges, needs.max())
+        if max_concepts or size in sizes[:2] or (small and layer_widths.max() <= _LEGIBLE_WIDTH):
+            xy, clear = _place_nodes(nodes[:size], levels[:size], edges, layer_widths.max())
             if clear or max_concepts:
                 break
     if size < len(lattice):
         lattice = Lattice(context, int(supports[size - 1]))
-    return Diagram(lattice, nodes[:size], xy, _note(lattice, given, floor))
+    return Diagram(lattice, nodes[:size], xy, _iceberg_note(lattice, given, min_support_asked))
 
 
-def _note(drawn: Lattice, given: Lattice | None, floor: int) -> str:
+def _iceberg_note(drawn: Lattice, given: Lattice | None, min_support_asked: int) -> str:
     if drawn.bottom is not None:
         return ""
     shown = (
         f"the {counted(len(drawn), 'concept')} with at least {counted(drawn[-1].support, 'row')}"
     )
-    if drawn.min_support == floor:
+    if drawn.min_support == min_support_asked:
         return f"Iceberg: {shown}."
     whole = "The lattice"
     if given is not None and given.bottom is not None:
@@ -123,13 +123,13 @@ def _note(drawn: Lattice, given: Lattice | None, floor: int) -> str:
     return f"{whole} is too large to read.\nThis is its iceberg: {shown}."
 
 
-def _lines(names: Names) -> Names:
+def _text_lines(names: Names) -> Names:
     if len(names) > _MAX_LINES:
         names = (*names[: _MAX_LINES - 1], f"and {len(names) - _MAX_LINES + 1:,} more")
-    return tuple(map(shortened, names))
+    return tuple(map(shorten_name, names))
 
 
-def _wrapped(names: Names) -> Names:
+def _wrap_names(names: Names) -> Names:
     """A lone name broken between its words. Commas keep several names from reading as one."""
     if len(names) != 1:
         return (*(f"{name}," for name in names[:-1]), *names[-1:])
@@ -147,8 +147,8 @@ def text_width(text: str, size: float) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
-def _node(mark: Mark, labels: Names) -> Node:
-    rows = _lines(mark.rows)
+def _measure_node(mark: Mark, labels: Names) -> Node:
+    rows = _text_lines(mark.rows)
     widths = [text_width(line, LABEL_SIZE) for line in labels]
     widths += [text_width(line, ROW_SIZE) for line in rows]
     return Node(
@@ -161,7 +161,7 @@ def _node(mark: Mark, labels: Names) -> Node:
     )
 
 
-def _placed(
+def _place_nodes(
     nodes: list[Node], levels: NDArray[np.int64], edges: NDArray[np.int64], widest: float
 ) -> tuple[NDArray[np.float64], bool]:
     """The centre of each node, and whether no edge touches an unrelated node."""

@@ -16,14 +16,14 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
-from .style import GREY, INK, plain_text_props, shortened
+from .style import GREY, INK, plain_text_props, shorten_name
 
 Points: TypeAlias = NDArray[np.float64]
 
 # In points, nearest first. Past the first distance a line joins the name to its point.
 _DISTANCES = (0, 9, 18, 30, 44, 60, 80, 105)
 _DEGREES = (0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240, 15, 165, 345, 195)
-_WAYS = np.column_stack([np.cos(np.radians(_DEGREES)), np.sin(np.radians(_DEGREES))])
+_DIRECTIONS = np.column_stack([np.cos(np.radians(_DEGREES)), np.sin(np.radians(_DEGREES))])
 _DOT_RADIUS = 3
 
 
@@ -44,7 +44,7 @@ def name_points(
     sizes = np.broadcast_to(radii, len(points))
     texts = [
         ax.annotate(
-            shortened(name),
+            shorten_name(name),
             (x, y),
             (0, 0),
             textcoords="offset points",
@@ -57,10 +57,10 @@ def name_points(
         )
         for name, (x, y) in zip(names, points, strict=True)
     ]
-    ax.add_artist(_Arranger(ax, texts, sizes, np.reshape(avoid, (-1, 2))))
+    ax.add_artist(_NameArranger(ax, texts, sizes, np.reshape(avoid, (-1, 2))))
 
 
-class _Arranger(Artist):
+class _NameArranger(Artist):
     """Moves the names just before they are drawn, when the size of the axes is known at last."""
 
     def __init__(self, ax: Axes, names: list[Annotation], radii: Points, avoid: Points) -> None:
@@ -81,13 +81,13 @@ class _Arranger(Artist):
         polygons = [patch.get_path() for patch in ax.patches if isinstance(patch, Polygon)]
         others = [ax.get_legend(), *(text for text in ax.texts if text not in self._names)]
         texts = [box_of(other) for other in others if other]
-        room = _Room(box_of(ax.patch), texts, centres, self._radii, in_points(self._avoid))
+        space = FreeSpace(box_of(ax.patch), texts, centres, self._radii, in_points(self._avoid))
         for polygon in polygons:
-            room.add_line(in_points(polygon.interpolated(200).vertices))
+            space.add_line(in_points(polygon.interpolated(200).vertices))
 
         for name, centre, radius in zip(self._names, centres, self._radii, strict=True):
             name.set_visible(bool(name.get_text()))
-            found = name.get_visible() and room.take(centre, radius, box_of(name).size)
+            found = name.get_visible() and space.claim_box(centre, radius, box_of(name).size)
             name.set_visible(bool(found))
             if found:
                 box, line = found
@@ -95,7 +95,7 @@ class _Arranger(Artist):
                 Line2D(*(line[[0, -1]].T * point), color=GREY, linewidth=0.5).draw(renderer)
 
 
-class _Room:
+class FreeSpace:
     """The free space of the axes, in typographic points."""
 
     def __init__(
@@ -103,13 +103,13 @@ class _Room:
     ) -> None:
         self._frame, self._texts, self._named = frame, texts, named
         self._markers = np.vstack([named, unnamed])
-        rims = [named + (radii[:, None] - _DOT_RADIUS) * way for way in _WAYS]
+        rims = [named + (radii[:, None] - _DOT_RADIUS) * direction for direction in _DIRECTIONS]
         self._ink = np.vstack([self._markers, *rims])
 
     def add_line(self, line: Points) -> None:
         self._ink = np.vstack([self._ink, line])
 
-    def take(
+    def claim_box(
         self, centre: Points, radius: float, size: tuple[float, float]
     ) -> tuple[Bbox, Points] | None:
         """The nearest free box of this size, and points of the line that leads to it."""
@@ -117,11 +117,14 @@ class _Room:
         # Right beside a crowd, a name could be taken for that of another marker.
         crowded = ((apart > 1) & (apart < radius + 9)).any()
         in_the_way = self._named[np.linalg.norm(self._named - centre, axis=1) > _DOT_RADIUS]
-        for distance, way in itertools.product(_DISTANCES[int(crowded) :], _WAYS):
-            line = centre + np.linspace(radius, radius + distance, distance // 2 + 1)[:, None] * way
+        for distance, direction in itertools.product(_DISTANCES[int(crowded) :], _DIRECTIONS):
+            line = (
+                centre
+                + np.linspace(radius, radius + distance, distance // 2 + 1)[:, None] * direction
+            )
             # The point of the box that faces the marker, from (0, 0) to (1, 1).
-            facing = (1 - np.sign(way) * (abs(way) > (0.01, 0.6))) / 2
-            corner = line[-1] + 1.5 * way - facing * size
+            facing = (1 - np.sign(direction) * (abs(direction) > (0.01, 0.6))) / 2
+            corner = line[-1] + 1.5 * direction - facing * size
             box = Bbox([corner, corner + size])
             if (
                 self._frame.count_contains(box.get_points()) == 2

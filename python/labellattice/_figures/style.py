@@ -37,7 +37,7 @@ _FALLBACK_FONTS = (
 )
 
 
-def shortened(name: str, length: int = 28) -> str:
+def shorten_name(name: str, length: int = 28) -> str:
     """A user's name on one line of at most `length` letters. A Chinese character counts twice.
 
     The middle is cut, because long names often share their start and differ at their end.
@@ -75,7 +75,7 @@ def new_axes(width: float, height: float, **subplot: Any) -> Axes:
     return axes
 
 
-def inches_for(names: Iterable[str]) -> float:
+def longest_name_inches(names: Iterable[str]) -> float:
     """About the width of the longest of the names in 8-point type."""
     return 0.068 * max(map(cell_len, names), default=0)
 

@@ -35,20 +35,22 @@ CROSSHAIR: dict[str, Any] = {
 """The properties of `Axes.plot` that draw an aggregate."""
 
 
-def place(points: ArrayLike) -> NDArray[np.float64]:
+def triangle_xy(points: ArrayLike) -> NDArray[np.float64]:
     """The x and y of each row of ΔH, M and VI. The bottom apex is the origin, and a side is 1."""
     _, m, vi = np.asarray(points, dtype=np.float64).reshape(-1, 3).T
     return np.column_stack([(m - vi) / 2, (m + vi) * _ALTITUDE])
 
 
-def is_shown(points: ArrayLike, zoom: float) -> NDArray[np.bool_]:
+def is_in_view(points: ArrayLike, zoom: float) -> NDArray[np.bool_]:
     """Which rows of ΔH, M and VI lie in the triangle at this zoom."""
-    return place(points)[:, 1] <= _ALTITUDE / zoom + 1e-12
+    return triangle_xy(points)[:, 1] <= _ALTITUDE / zoom + 1e-12
 
 
 def outline(zoom: float, **style: Any) -> Polygon:
     """The border of the part that a zoom shows."""
-    return Polygon(np.array([_at(0, 0), _at(1 / zoom, 0), _at(0, 1 / zoom)]), fill=False, **style)
+    return Polygon(
+        np.array([_xy_at(0, 0), _xy_at(1 / zoom, 0), _xy_at(0, 1 / zoom)]), fill=False, **style
+    )
 
 
 def triangle_axes(ax: Axes | None = None, zoom: float = 1.0) -> Axes:
@@ -62,9 +64,9 @@ def triangle_axes(ax: Axes | None = None, zoom: float = 1.0) -> Axes:
 
     towards = "towards " if zoom > 1 else ""
     corner = {"fontsize": 9.5, "fontweight": "bold", "ha": "center"}
-    _write(ax, "ΔH\ndeterministic", _at(0, 0), (0, -10), va="top", **corner)
-    _write(ax, f"{towards}M\nredundant", _at(side, 0), (10, 10), va="bottom", **corner)
-    _write(ax, f"{towards}VI\nirredundant", _at(0, side), (-10, 10), va="bottom", **corner)
+    _annotate(ax, "ΔH\ndeterministic", _xy_at(0, 0), (0, -10), va="top", **corner)
+    _annotate(ax, f"{towards}M\nredundant", _xy_at(side, 0), (10, 10), va="bottom", **corner)
+    _annotate(ax, f"{towards}VI\nirredundant", _xy_at(0, side), (-10, 10), va="bottom", **corner)
     return ax
 
 
@@ -76,30 +78,34 @@ def _draw_scales(ax: Axes, side: float) -> None:
     length = 0.018 * side
     number = {"fontsize": 8, "color": INK}
     for step in steps[(steps > 0.05 * side) & (steps < 0.95 * side)]:
-        left, right, top = _at(0, step), _at(step, 0), _at(side - step, step)
-        grid += [(left, right), (right, _at(step, side - step)), (top, left)]
-        ends = _at(-length, step + length), _at(step, -length), _at(side - step + length, step)
+        left, right, top = _xy_at(0, step), _xy_at(step, 0), _xy_at(side - step, step)
+        grid += [(left, right), (right, _xy_at(step, side - step)), (top, left)]
+        ends = (
+            _xy_at(-length, step + length),
+            _xy_at(step, -length),
+            _xy_at(side - step + length, step),
+        )
         ticks += zip((left, right, top), ends, strict=True)
         text, rest = (f"{value:.8f}".rstrip("0") for value in (step, 1 - step))
-        _write(ax, rest, ends[0], (-2, 0), ha="right", va="center", **number)
-        _write(ax, text, ends[1], (1, -1), ha="left", va="top", **number)
-        _write(ax, text, ends[2], (2, 1), ha="center", va="bottom", **number)
+        _annotate(ax, rest, ends[0], (-2, 0), ha="right", va="center", **number)
+        _annotate(ax, text, ends[1], (1, -1), ha="left", va="top", **number)
+        _annotate(ax, text, ends[2], (2, 1), ha="center", va="bottom", **number)
     ax.add_collection(LineCollection(grid, colors=PALE, linewidths=0.6, zorder=0))
     ax.add_collection(LineCollection(ticks, colors=GREY, linewidths=0.8, zorder=1))
 
     gap = 26 + 5 * max(-math.floor(math.log10(steps[1])), 1)
     title = {"fontsize": 9, "color": GREY, "ha": "center", "va": "center"}
-    _write(ax, "ΔH →", _at(0, side / 2), (-gap, -gap / 2), rotation=-60, **title)
-    _write(ax, "M →", _at(side / 2, 0), (gap, -gap / 2), rotation=60, **title)
-    _write(ax, "← VI", _at(side / 2, side / 2), (0, 25), **title)
+    _annotate(ax, "ΔH →", _xy_at(0, side / 2), (-gap, -gap / 2), rotation=-60, **title)
+    _annotate(ax, "M →", _xy_at(side / 2, 0), (gap, -gap / 2), rotation=60, **title)
+    _annotate(ax, "← VI", _xy_at(side / 2, side / 2), (0, 25), **title)
 
 
-def _at(m: float, vi: float) -> tuple[float, float]:
-    x, y = place([1 - m - vi, m, vi])[0]
+def _xy_at(m: float, vi: float) -> tuple[float, float]:
+    x, y = triangle_xy([1 - m - vi, m, vi])[0]
     return x, y
 
 
-def _write(
+def _annotate(
     ax: Axes, text: str, xy: tuple[float, float], offset: tuple[float, float], **style: Any
 ) -> None:
     ax.annotate(text, xy, offset, textcoords="offset points", usetex=False, **style)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._measures.entropy import Coordinates, EntropyBalance
-from .ternary import place
+from .ternary import triangle_xy
 
 
 def fitting_zoom(dots: Iterable[NDArray[np.float64]], aggregates: Iterable[Coordinates]) -> float:
@@ -25,7 +25,7 @@ def label_points(balance: EntropyBalance) -> NDArray[np.float64]:
 
 def outlying_points(points: NDArray[np.float64], n: int) -> list[int]:
     """Up to `n` of the points, each the farthest from the apex and from those before it."""
-    xy, chosen = place(points), []
+    xy, chosen = triangle_xy(points), []
     distances = np.linalg.norm(xy, axis=1)
     for _ in range(min(n, len(xy))):
         chosen.append(int(distances.argmax()))

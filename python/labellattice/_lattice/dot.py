@@ -20,7 +20,7 @@ _HEAD = """digraph lattice {
   edge [dir=none, color="#777777"];"""
 
 
-def _node(at: int, mark: Mark) -> str:
+def _node_statement(at: int, mark: Mark) -> str:
     upper = "#0072B2" if mark.meet_irreducible else "white"
     lower = "black" if mark.join_irreducible else "white"
     width = 2 * mark.radius / _POINTS_PER_INCH
@@ -31,6 +31,6 @@ def _node(at: int, mark: Mark) -> str:
 
 def to_dot(lattice: Lattice) -> str:
     """Node `c7` is the concept at position 7, and edges lead from lower to upper."""
-    nodes = [_node(at, mark) for at, mark in enumerate(marks(lattice))]
+    nodes = [_node_statement(at, mark) for at, mark in enumerate(marks(lattice))]
     edges = [f"  c{lower} -> c{upper};" for lower, upper in lattice.edges.tolist()]
     return "\n".join([_HEAD, *nodes, *edges, "}\n"])

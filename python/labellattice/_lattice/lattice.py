@@ -116,12 +116,12 @@ class Lattice(Displayed):
     @property
     def top(self) -> Concept | None:
         """The concept of all rows. Only an empty iceberg has none."""
-        return self._find([])
+        return self._concept_with_labels([])
 
     @property
     def bottom(self) -> Concept | None:
         """The concept of all labels."""
-        return self._find(list(range(self._context.n_labels)))
+        return self._concept_with_labels(list(range(self._context.n_labels)))
 
     @property
     def edges(self) -> NDArray[np.int64]:
@@ -136,40 +136,44 @@ class Lattice(Displayed):
 
     def concept(self, label_names: Iterable[str] | str) -> Concept | None:
         """The concept of the rows that have all of the labels."""
-        return self._find(self._context._label_positions(label_names))
+        return self._concept_with_labels(self._context._label_positions(label_names))
 
     def object_concept(self, row: int | str) -> Concept | None:
         """The concept whose intent is the labelset of a row, given by position or name."""
         positions = self._context._row_positions(row)
         if len(positions) != 1:
             raise InputError(f"row stands for {len(positions):,} rows. Give one position or name.")
-        return self._find(self._context._cells.intent(positions).tolist())
+        return self._concept_with_labels(self._context._cells.intent(positions).tolist())
 
     def join(self, a: Concept, b: Concept) -> Concept:
         """The lowest concept above both: that of the labels that they share."""
-        joined = self._find(np.intersect1d(self._labels_of(a), self._labels_of(b)).tolist())
+        joined = self._concept_with_labels(
+            np.intersect1d(self._labels_of(a), self._labels_of(b)).tolist()
+        )
         assert joined is not None
         return joined
 
     def meet(self, a: Concept, b: Concept) -> Concept | None:
         """The highest concept below both: that of the rows that they share."""
-        return self._find(np.union1d(self._labels_of(a), self._labels_of(b)).tolist())
+        return self._concept_with_labels(
+            np.union1d(self._labels_of(a), self._labels_of(b)).tolist()
+        )
 
     def upper_covers(self, concept: Concept) -> list[Concept]:
         """The concepts directly above."""
-        return self._at(self._order.covers(self.index(concept), upwards=True))
+        return self._concepts_at(self._order.covers(self.index(concept), upwards=True))
 
     def lower_covers(self, concept: Concept) -> list[Concept]:
         """The concepts directly below."""
-        return self._at(self._order.covers(self.index(concept), upwards=False))
+        return self._concepts_at(self._order.covers(self.index(concept), upwards=False))
 
     def upset(self, concept: Concept) -> list[Concept]:
         """The concept and all above it."""
-        return self._at(self._order.reachable(self.index(concept), upwards=True))
+        return self._concepts_at(self._order.reachable(self.index(concept), upwards=True))
 
     def downset(self, concept: Concept) -> list[Concept]:
         """The concept and all below it."""
-        return self._at(self._order.reachable(self.index(concept), upwards=False))
+        return self._concepts_at(self._order.reachable(self.index(concept), upwards=False))
 
     def index(self, concept: Concept) -> int:
         """The position of a concept, as `edges` and `to_frame` use it."""
@@ -205,7 +209,7 @@ class Lattice(Displayed):
     def __getitem__(self, position: slice) -> list[Concept]: ...
     def __getitem__(self, position: int | slice) -> Concept | list[Concept]:
         if isinstance(position, slice):
-            return self._at(range(len(self))[position])
+            return self._concepts_at(range(len(self))[position])
         if not -len(self) <= operator.index(position) < len(self):
             raise IndexError(f"There is no concept {position}: the lattice has {len(self):,}.")
         return Concept(self._context, *self._order.concept(position % len(self)))
@@ -240,10 +244,10 @@ class Lattice(Displayed):
             )
         return concept._labels
 
-    def _at(self, positions: Iterable[int]) -> list[Concept]:
+    def _concepts_at(self, positions: Iterable[int]) -> list[Concept]:
         return [self[position] for position in positions]
 
-    def _find(self, labels: list[int]) -> Concept | None:
+    def _concept_with_labels(self, labels: list[int]) -> Concept | None:
         position = self._order.find(labels)
         return None if position is None else self[position]
 

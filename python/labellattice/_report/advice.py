@@ -9,7 +9,7 @@ import numpy as np
 from .._support.wording import counted, in_bits
 from .findings import Finding
 from .survey import Survey
-from .words import listed, marked, percent, that
+from .words import count_with_verb, mark_name, name_list, percent
 
 _USUAL_FOLDS = 5
 _SIGNIFICANCE = 0.05
@@ -34,9 +34,9 @@ def folds(survey: Survey) -> Finding:
     sentences = [f"The rarest label in use is on {counted(most, 'row')}."] if len(used) else []
     if len(scarce):
         sentences = [
-            f"{that(len(scarce), 'label is', 'labels are')} on fewer than {n_splits} rows, and so "
-            f"will be missing from some of {n_splits} folds: "
-            f"{listed(survey.context._names_at(scarce))}."
+            f"{count_with_verb(len(scarce), 'label is', 'labels are')} on fewer than "
+            f"{n_splits} rows, and so will be missing from some of {n_splits} folds: "
+            f"{name_list(survey.context._names_at(scarce))}."
         ]
     if survey.rarest_labelset > 1:
         sentences.append(f"Up to {survey.rarest_labelset:,} folds can each have every labelset.")
@@ -84,9 +84,9 @@ def relabelling(survey: Survey) -> Finding:
     return Finding("relabelling", "note", headline, evidence, call)
 
 
-def classifier(survey: Survey) -> Finding:
-    method, name, reason = _method(survey)
-    evidence = f"{reason}{_clue_from_order(survey)} Test any choice by cross-validation."
+def first_classifier(survey: Survey) -> Finding:
+    method, name, reason = _choose_method(survey)
+    evidence = f"{reason}{_implications_hint(survey)} Test any choice by cross-validation."
     call = (
         "from sklearn.linear_model import LogisticRegression\n\n"
         f"base = LogisticRegression(max_iter=1000)\n{method}\n"
@@ -95,7 +95,7 @@ def classifier(survey: Survey) -> Finding:
     return Finding("classifier", "hint", f"Try {name} first", evidence, call)
 
 
-def _clue_from_order(survey: Survey) -> str:
+def _implications_hint(survey: Survey) -> str:
     """`Implications.hint` for a reader who knows no lattice theory."""
     rules = survey.rules
     if survey.paired.n_labels < 2:
@@ -103,13 +103,13 @@ def _clue_from_order(survey: Survey) -> str:
     clue = "Implications do not line the labels up, which suggests binary relevance"
     if rules.height > 1 and rules.height >= rules.width:
         clue = (
-            f"In {listed(rules.longest_chain, 6)} each label implies the one before, which "
+            f"In {name_list(rules.longest_chain, 6)} each label implies the one before, which "
             "suggests a chain in that order"
         )
     return f" {clue}, but that is a hypothesis that labellattice's benchmarks do not support."
 
 
-def _method(survey: Survey) -> tuple[str, str, str]:
+def _choose_method(survey: Survey) -> tuple[str, str, str]:
     """The code of a model, its name, and the reason for it."""
     summary = survey.summary
     separate = (
@@ -124,7 +124,8 @@ def _method(survey: Survey) -> tuple[str, str, str]:
         return *separate, "No two labels depend on each other by more than chance would give."
     a, b, bits, *_ = survey.pairs.row(0)
     dependent = (
-        f"Labels depend on each other, most of all {marked(a)} and {marked(b)} ({in_bits(bits)})"
+        f"Labels depend on each other, most of all {mark_name(a)} and {mark_name(b)} "
+        f"({in_bits(bits)})"
     )
     if summary.n_labels > _MOST_CHAINED_LABELS:
         return *separate, f"{dependent}, but a chain of {summary.n_labels:,} models is slow."

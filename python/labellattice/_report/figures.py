@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._data.context import Context, Names
 from .._figures.clustering import cluster_labels
-from .._figures.hasse_layout import _LEGIBLE_CONCEPTS, Diagram, legible_diagram
+from .._figures.hasse_layout import LEGIBLE_CONCEPTS, Diagram, legible_diagram
 from .._lattice.lattice import fitting_support
 from ..dependence._labels import correlation
 from .survey import Survey, only
@@ -45,7 +45,7 @@ def commonest_labelsets(context: Context) -> list[tuple[Names, int]]:
     return list(zip(names, counts.tolist(), strict=True))
 
 
-def bands(context: Context) -> list[Band]:
+def frequency_bands(context: Context) -> list[Band]:
     """The whole histogram of labelsets, in a few bands of frequency."""
     counts = context._cells.labelsets()[1]
     band = np.digitize(counts, [least for least, _ in _BANDS]) - 1
@@ -60,9 +60,9 @@ def diagram(survey: Survey) -> Diagram:
     context = survey.context
     # The commonest distinct labels alone decide which support fits, and are quicker to search.
     columns = context._cells.transpose().labelsets()[0]
-    commonest = np.argsort(-np.diff(columns.csr()[0]))[: _LEGIBLE_CONCEPTS + 1]
+    commonest = np.argsort(-np.diff(columns.csr()[0]))[: LEGIBLE_CONCEPTS + 1]
     floor = fitting_support(
-        Context._from_cells(columns.take(commonest).transpose()), 0, _LEGIBLE_CONCEPTS
+        Context._from_cells(columns.take(commonest).transpose()), 0, LEGIBLE_CONCEPTS
     )
     # Without row names, which may identify people, the page is safer to pass on.
     return legible_diagram(context._with_row_names(None), min_support=floor)

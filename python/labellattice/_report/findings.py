@@ -9,7 +9,7 @@ import numpy as np
 from .._support.wording import counted
 from .landmarks import distance, other_landmarks
 from .survey import Survey
-from .words import listed, marked, percent, that
+from .words import count_with_verb, mark_name, name_list, percent
 
 Level: TypeAlias = Literal["warning", "note", "hint", "fine"]
 
@@ -25,7 +25,7 @@ KINDS = {
     "label detection": "Label detection data: the typical label hardly ever changes",
 }
 
-_KEEP = """\
+_CODE_TO_DROP_LABELS = """\
 kept = [n for n in labels.label_names if n not in drop]
 mask = [n not in drop for n in labels.label_names]
 columns = labels.to_sparse()[:, mask]
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
     call: str
 
 
-def kind(survey: Survey) -> Finding:
+def kind_of_data(survey: Survey) -> Finding:
     balance = survey.summary.smet
     point, others = balance.aggregate, other_landmarks(balance.aggregate)
     first, second = sorted(others, key=lambda name: distance(others[name], point))[:2]
@@ -55,7 +55,7 @@ def kind(survey: Survey) -> Finding:
     return Finding("kind", "note", KINDS[balance.kind], evidence, "ll.smet(labels).plot()")
 
 
-def constant(survey: Survey) -> Finding:
+def constant_labels(survey: Survey) -> Finding:
     context = survey.context
     ends = {"no": 0, "every": context.n_rows}
     found = {
@@ -66,10 +66,13 @@ def constant(survey: Survey) -> Finding:
         evidence = "Each label is on some rows and off on others."
         call = "ll.describe(labels).by_label"
         return Finding("constant", "fine", "No label is constant", evidence, call)
-    where = [f"On {rows} row: {listed(names)}." for rows, names in found.items() if names]
+    where = [f"On {rows} row: {name_list(names)}." for rows, names in found.items() if names]
     evidence = " ".join([*where, "A model can learn nothing from a constant label."])
-    call = "rules = labels.implications()\ndrop = {*rules.unused, *rules.universal}\n" + _KEEP
-    headline = f"{that(number, 'label is', 'labels are')} constant"
+    call = (
+        "rules = labels.implications()\ndrop = {*rules.unused, *rules.universal}\n"
+        + _CODE_TO_DROP_LABELS
+    )
+    headline = f"{count_with_verb(number, 'label is', 'labels are')} constant"
     return Finding("constant", "warning", headline, evidence, call)
 
 
@@ -80,22 +83,22 @@ def duplicates(survey: Survey) -> Finding:
         call = "labels.implications().duplicates"
         return Finding("duplicates", "fine", "No label duplicates another", evidence, call)
     examples = [
-        f"{listed(group)} are on {_rows_of(survey, group[0])}, always together."
+        f"{name_list(group)} are on {_row_count_text(survey, group[0])}, always together."
         for group in groups[:_EXAMPLES]
     ]
     if len(groups) > _EXAMPLES:
-        examples.append(f"There {_are(len(groups) - _EXAMPLES, 'more such group')}.")
+        examples.append(f"There {_is_or_are(len(groups) - _EXAMPLES, 'more such group')}.")
     number = sum(map(len, groups)) - len(groups)
     return Finding(
         "duplicates",
         "warning",
-        f"{that(number, 'label duplicates', 'labels duplicate')} another",
+        f"{count_with_verb(number, 'label duplicates', 'labels duplicate')} another",
         " ".join([*examples, "Keep one of each, unless they are too rare to tell apart."]),
-        'drop = set(labels.implications().duplicates["label"])\n' + _KEEP,
+        'drop = set(labels.implications().duplicates["label"])\n' + _CODE_TO_DROP_LABELS,
     )
 
 
-def implied(survey: Survey) -> Finding:
+def implications(survey: Survey) -> Finding:
     rules, call = survey.rules, "labels.implications().implies"
     if not rules.n_implications:
         evidence = (
@@ -103,8 +106,8 @@ def implied(survey: Survey) -> Finding:
         )
         return Finding("implied", "fine", "No label implies another", evidence.strip(), call)
     examples = [
-        f"{'The one row' if support == 1 else f'All {support:,} rows'} with {marked(label)} "
-        f"also {'has' if support == 1 else 'have'} {marked(other)}."
+        f"{'The one row' if support == 1 else f'All {support:,} rows'} with {mark_name(label)} "
+        f"also {'has' if support == 1 else 'have'} {mark_name(other)}."
         for label, other, support in rules.implies.rows()
     ]
     meaning = "A rule with many rows points to a hierarchy; one with few may be chance."
@@ -128,17 +131,20 @@ def imbalance(survey: Survey) -> Finding:
     most, least = names[used[counts.argmax()]], names[used[counts.argmin()]]
     rare = int((counts < _RARE * summary.n_rows).sum())
     if most == least:
-        sentences = [f"Each label in use is on {_rows_of(survey, most)} of {summary.n_rows:,}."]
+        sentences = [
+            f"Each label in use is on {_row_count_text(survey, most)} of {summary.n_rows:,}."
+        ]
     else:
         sentences = [
-            f"The commonest label, {marked(most)}, is on {_rows_of(survey, most)} and the "
-            f"rarest in use, {marked(least)}, on {counts.min():,}. MeanIR, the mean ratio of the "
-            f"commonest to each, is {summary.mean_ir:,.1f}."
+            f"The commonest label, {mark_name(most)}, is on {_row_count_text(survey, most)} and "
+            f"the rarest in use, {mark_name(least)}, on {counts.min():,}. MeanIR, the mean ratio "
+            f"of the commonest to each, is {summary.mean_ir:,.1f}."
         ]
     if rare:
         sentences.append(
-            f"{that(rare, 'label is', 'labels are')} on under {_RARE:.0%} of the rows, so judge "
-            "models by F1 or Jaccard: accuracy per label rewards predicting nothing."
+            f"{count_with_verb(rare, 'label is', 'labels are')} on under {_RARE:.0%} of the "
+            "rows, so judge models by F1 or Jaccard: accuracy per label rewards predicting "
+            "nothing."
         )
     if summary.scumble > _HIGH_SCUMBLE:
         sentences.append(
@@ -162,20 +168,20 @@ def hapaxes(survey: Survey) -> Finding:
     number, share = summary.n_hapaxes, summary.n_hapaxes / summary.n_rows
     evidence = (
         "A hapax is a row whose combination of labels, its labelset, occurs only once. "
-        f"There {_are(summary.n_labelsets, 'labelset')} in {counted(summary.n_rows, 'row')}."
+        f"There {_is_or_are(summary.n_labelsets, 'labelset')} in {counted(summary.n_rows, 'row')}."
     )
     if not number:
         return Finding("hapaxes", "fine", "No row is a hapax", evidence, call)
     evidence += " A model that predicts only labelsets from training cannot get a hapax right."
     if not summary.smet.vi_is_reliable:
         evidence += " With so many, a low VI does not show that the labels are redundant."
-    headline = f"{that(number, 'row is a hapax', 'rows are hapaxes')} ({percent(share)})"
+    headline = f"{count_with_verb(number, 'row is a hapax', 'rows are hapaxes')} ({percent(share)})"
     return Finding("hapaxes", "warning" if share >= 0.2 else "note", headline, evidence, call)
 
 
-def _rows_of(survey: Survey, label: str) -> str:
+def _row_count_text(survey: Survey, label: str) -> str:
     return counted(int(survey.counts[survey.context._label_positions(label)[0]]), "row")
 
 
-def _are(number: int, noun: str) -> str:
+def _is_or_are(number: int, noun: str) -> str:
     return f"{'is' if number == 1 else 'are'} {counted(number, noun)}"

@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
 def render(title: str, parts: Sequence[Part]) -> str:
     """The page for one part, or for a comparison followed by a part for each data set."""
-    script = _asset("report.js")
+    script = _read_asset("report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     template = _environment().get_template("several.html" if len(parts) > 1 else "one.html")
     with warnings.catch_warnings():
@@ -45,17 +45,17 @@ def render(title: str, parts: Sequence[Part]) -> str:
             title=title,
             parts=parts,
             surveys=[part.survey for part in parts if part.survey],
-            style=_asset("report.css"),
+            style=_read_asset("report.css"),
             script=script,
             script_digest=digest,
         )
 
 
-def _asset(name: str) -> Markup:
+def _read_asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / name).read_text("utf-8"))
 
 
-def _points(xy: ArrayLike) -> str:
+def _svg_points(xy: ArrayLike) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in np.asarray(xy).tolist())
 
 
@@ -72,12 +72,12 @@ def _environment() -> jinja2.Environment:
         cell=cell,
         concept_count=words.concept_count,
         counted=counted,
-        listed=words.listed,
+        name_list=words.name_list,
         percent=words.percent,
-        points=_points,
-        prose=words.prose,
-        roughly=words.roughly,
-        shown=words.shown,
+        points=_svg_points,
+        sentence_as_html=words.sentence_as_html,
+        rounded_estimate=words.rounded_estimate,
+        display_name=words.display_name,
     )
     environment.globals.update(
         CAPTIONS=CAPTIONS,

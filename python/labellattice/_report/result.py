@@ -19,16 +19,23 @@ from .._support.progress import ProgressBar
 from . import advice, comparison, findings
 from .findings import Finding
 from .page import Part, render
-from .survey import Survey, survey
-from .words import plain, shown
+from .survey import Survey, survey_labels
+from .words import display_name, sentence_as_text
 
 MAX_DATA_SETS = 50
 
-_OF_ONE = (
-    *(findings.kind, findings.constant, findings.duplicates, findings.implied, findings.imbalance),
-    *(findings.hapaxes, advice.folds, advice.relabelling, advice.classifier),
+_TOPICS_OF_ONE = (
+    findings.kind_of_data,
+    findings.constant_labels,
+    findings.duplicates,
+    findings.implications,
+    findings.imbalance,
+    findings.hapaxes,
+    advice.folds,
+    advice.relabelling,
+    advice.first_classifier,
 )
-_OF_SEVERAL = (comparison.kinds, comparison.shared_labels, comparison.variety)
+_TOPICS_OF_SEVERAL = (comparison.kinds, comparison.shared_labels, comparison.variety)
 _COLUMNS = ("dataset", *Finding._fields, "setup")
 _IMPORT = "import labellattice as ll\n\n"
 
@@ -72,7 +79,7 @@ class Report:
         for name, level, headline in self.findings.select("dataset", "level", "headline").rows():
             lines += ["", name] * (name != last) + [f"  {level:<7}  {headline}"]
             last = name
-        return "\n".join([f"Report on {shown(self.title)}", *lines])
+        return "\n".join([f"Report on {display_name(self.title)}", *lines])
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and the notebook's apart, and the sandbox its script.
@@ -99,12 +106,12 @@ def report(labels: LabelData, *, progress: bool | None = None) -> Report:
     """
     if not isinstance(labels, Mapping):
         name = labels.name if isinstance(labels, Dataset) else "label data"
-        return build({name: labels}, {name: "ll.Context(labels)"}, progress)
+        return build_report({name: labels}, {name: "ll.Context(labels)"}, progress)
     data_sets = {str(name): data for name, data in labels.items()}
     if not labels or len(data_sets) < len(labels):
         raise InputError("The dict is empty or repeats a name. Give each data set its own name.")
     for name, data in data_sets.items():
-        as_nonempty_context(data, f'The data set "{shown(name)}"')
+        as_nonempty_context(data, f'The data set "{display_name(name)}"')
     # A key of any other type may have no literal, so it goes by position.
     sources = {
         str(key): f"ll.Context(data_sets[{key!r}])"
@@ -112,10 +119,10 @@ def report(labels: LabelData, *, progress: bool | None = None) -> Report:
         else f"ll.Context(list(data_sets.values())[{at}])"
         for at, key in enumerate(labels)
     }
-    return build(data_sets, sources, progress)
+    return build_report(data_sets, sources, progress)
 
 
-def build(
+def build_report(
     data_sets: Mapping[str, LabelData], sources: Mapping[str, str], progress: bool | None
 ) -> Report:
     """The report. `sources` has, for each name, the code with which a reader gets its `Context`."""
@@ -125,17 +132,23 @@ def build(
     parts: list[Part] = []
     with ProgressBar(progress, "Making the report") as bar:
         for name, data in data_sets.items():
-            surveys.append(survey(name, data, lambda: bar(len(parts), len(data_sets), "")))
+            surveys.append(survey_labels(name, data, lambda: bar(len(parts), len(data_sets), "")))
             setup = f"{_IMPORT}labels = {sources[name]}"
-            parts.append(Part(surveys[-1], _ranked(_OF_ONE, surveys[-1]), setup))
+            parts.append(
+                Part(surveys[-1], _findings_by_urgency(_TOPICS_OF_ONE, surveys[-1]), setup)
+            )
         if several:
             entries = "".join(f"    {name!r}: {source},\n" for name, source in sources.items())
             setup = f"{_IMPORT}data_sets = {{\n{entries}}}"
-            parts.insert(0, Part(None, _ranked(_OF_SEVERAL, surveys), setup))
+            parts.insert(0, Part(None, _findings_by_urgency(_TOPICS_OF_SEVERAL, surveys), setup))
         title = f"{len(surveys)} data sets" if several else surveys[0].name
         page = render(title, parts)
     rows = [
-        (part.survey and shown(part.survey.name, 500), *map(plain, finding), part.setup)
+        (
+            part.survey and display_name(part.survey.name, 500),
+            *map(sentence_as_text, finding),
+            part.setup,
+        )
         for part in parts
         for finding in part.findings
     ]
@@ -143,7 +156,9 @@ def build(
     return Report(title, page, FrozenTable(table))
 
 
-def _ranked(topics: Sequence[Callable[[_Subject], Finding]], subject: _Subject) -> list[Finding]:
+def _findings_by_urgency(
+    topics: Sequence[Callable[[_Subject], Finding]], subject: _Subject
+) -> list[Finding]:
     """The first topic, then the others by urgency."""
     first, *others = (topic(subject) for topic in topics)
     levels = ("warning", "note", "hint", "fine")

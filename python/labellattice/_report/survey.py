@@ -74,7 +74,7 @@ class Survey:
     @property
     def varying(self) -> NDArray[np.int64]:
         """The columns of the labels that are on some rows but not on all."""
-        return _varying(self.counts, self.context.n_rows)
+        return _varying_columns(self.counts, self.context.n_rows)
 
     @property
     def pairs_caveat(self) -> str:
@@ -84,28 +84,28 @@ class Survey:
         return f"To save time, only the {self.paired.n_labels:,} most balanced labels were paired."
 
 
-def survey(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
+def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
     """Measure one data set, and call `tick` now and then."""
     context = as_nonempty_context(labels)
     sets, set_counts, _ = context._cells.labelsets()
     counts = context.label_counts
-    varying = _varying(counts, context.n_rows)
-    paired = _affordable(context, varying)
+    varying = _varying_columns(counts, context.n_rows)
+    paired = _labels_to_pair(context, varying)
     tick()
-    planned = most_balanced(paired, MAX_PLANNED_LABELS)
+    planned = _most_balanced_labels(paired, MAX_PLANNED_LABELS)
     return Survey(
         name=name,
         context=context,
         summary=describe(labels if isinstance(labels, Dataset) else context),
         counts=counts,
         rarest_labelset=int(set_counts.min()),
-        duplicates=_duplicates(context, sets, varying),
+        duplicates=_duplicate_groups(context, sets, varying),
         paired=paired,
         rules=paired.implications(max_implications=_RULES, max_exclusions=0),
         pairs=strongest_pairs(paired, n=_PAIRS, progress=False) if len(varying) else pl.DataFrame(),
         plan=plan_chain(planned, cutoff=PLAN_CUTOFF) if len(varying) else None,
-        relabellings=_relabellings(sets, set_counts),
-        concepts=_concepts(context, tick),
+        relabellings=_relabelling_costs(sets, set_counts),
+        concepts=_count_or_estimate_concepts(context, tick),
     )
 
 
@@ -115,19 +115,19 @@ def only(context: Context, columns: NDArray[np.int64]) -> Context:
     return Context._from_cells(cells, context._names_at(columns))
 
 
-def most_balanced(context: Context, n: int) -> Context:
+def _most_balanced_labels(context: Context, n: int) -> Context:
     """The `n` labels with the most entropy, which bounds what they can tell about any other."""
     if context.n_labels <= n:
         return context
-    tilt = np.abs(2 * context.label_counts - context.n_rows)
-    return only(context, np.sort(np.argsort(tilt, kind="stable")[:n]))
+    imbalance = np.abs(2 * context.label_counts - context.n_rows)
+    return only(context, np.sort(np.argsort(imbalance, kind="stable")[:n]))
 
 
-def _varying(counts: NDArray[np.int64], n_rows: int) -> NDArray[np.int64]:
+def _varying_columns(counts: NDArray[np.int64], n_rows: int) -> NDArray[np.int64]:
     return np.flatnonzero((counts > 0) & (counts < n_rows))
 
 
-def _affordable(context: Context, columns: NDArray[np.int64]) -> Context:
+def _labels_to_pair(context: Context, columns: NDArray[np.int64]) -> Context:
     """As many of the labels as can all be paired with each other in a few seconds."""
     kept = only(context, columns)
     while True:
@@ -135,10 +135,12 @@ def _affordable(context: Context, columns: NDArray[np.int64]) -> Context:
         by_bitsets = kept.n_labels**2 * (kept.n_rows / 64 + 8)
         if min(by_rows, by_bitsets) <= MAX_PAIR_STEPS:
             return kept
-        kept = most_balanced(kept, kept.n_labels // 2)
+        kept = _most_balanced_labels(kept, kept.n_labels // 2)
 
 
-def _duplicates(context: Context, sets: _core.Context, columns: NDArray[np.int64]) -> list[Names]:
+def _duplicate_groups(
+    context: Context, sets: _core.Context, columns: NDArray[np.int64]
+) -> list[Names]:
     _, sizes, classes = sets.transpose().take(columns).labelsets()
     groups: dict[int, list[int]] = {}
     for at in np.flatnonzero(sizes[classes] > 1):
@@ -148,7 +150,7 @@ def _duplicates(context: Context, sets: _core.Context, columns: NDArray[np.int64
     return [context._names_at(np.array(group)) for group in commonest_first]
 
 
-def _relabellings(sets: _core.Context, counts: NDArray[np.int64]) -> list[Relabelling]:
+def _relabelling_costs(sets: _core.Context, counts: NDArray[np.int64]) -> list[Relabelling]:
     """No search for nearest labelsets is needed: a label survives if a frequent labelset has it."""
     used = np.count_nonzero(sets.label_counts())
     found = []
@@ -160,17 +162,19 @@ def _relabellings(sets: _core.Context, counts: NDArray[np.int64]) -> list[Relabe
     return found
 
 
-def _concepts(context: Context, tick: Callable[[], None]) -> Estimate | None:
+def _count_or_estimate_concepts(context: Context, tick: Callable[[], None]) -> Estimate | None:
     deadline = time.process_time() + MAX_COUNT_SECONDS
 
-    def watch(_done: int, _total: int) -> None:
+    def stop_at_deadline(_done: int, _total: int) -> None:
         tick()
         if time.process_time() > deadline:
             raise TimeoutError
 
     with contextlib.suppress(TimeoutError):
         threads = resolve_threads(None)
-        count = _core.enumerate.count_up_to(context._cells, 0, MAX_EXACT_CONCEPTS, threads, watch)
+        count = _core.enumerate.count_up_to(
+            context._cells, 0, MAX_EXACT_CONCEPTS, threads, stop_at_deadline
+        )
         if count is not None:
             return Estimate(count, count, count, True)
     try:

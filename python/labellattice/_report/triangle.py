@@ -13,13 +13,13 @@ from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from .._figures.hasse_layout import text_width
-from .._figures.names import _Room
-from .._figures.ternary import is_shown, place
+from .._figures.names import FreeSpace
+from .._figures.ternary import is_in_view, triangle_xy
 from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
 from .._measures.entropy import Coordinates
 from .landmarks import other_landmarks
 from .survey import Survey
-from .words import shown
+from .words import display_name
 
 WIDTH, HEIGHT = 440, 404
 MAX_COLOURS = 6
@@ -92,28 +92,30 @@ def triangle(surveys: Sequence[Survey]) -> Triangle:
 
 
 @lru_cache(1024)
-def _width(text: str) -> float:
+def _text_width(text: str) -> float:
     return text_width(text, _FONT)
 
 
 def _pixels(points: ArrayLike, zoom: float) -> NDArray[np.float64]:
-    return np.asarray(_APEX + place(points) * zoom * (_SIDE, -_SIDE))
+    return np.asarray(_APEX + triangle_xy(points) * zoom * (_SIDE, -_SIDE))
 
 
-def _at(m: float, vi: float) -> NDArray[np.float64]:
+def _pixels_at(m: float, vi: float) -> NDArray[np.float64]:
     return np.asarray(_pixels([1 - m - vi, m, vi], 1)[0])
 
 
-def _frame(zoom: float) -> View:
+def _empty_view(zoom: float) -> View:
     """The scales run as in `plot.triangle`: ΔH down the left, M up the right, VI along the top."""
-    view = View(zoom, np.array([_at(0, 0), _at(1, 0), _at(0, 1)]))
+    view = View(zoom, np.array([_pixels_at(0, 0), _pixels_at(1, 0), _pixels_at(0, 1)]))
     for step in (0.2, 0.4, 0.6, 0.8):
-        left, right, top = _at(0, step), _at(step, 0), _at(1 - step, step)
-        view.grid += map(np.array, [(left, right), (right, _at(step, 1 - step)), (top, left)])
+        left, right, top = _pixels_at(0, step), _pixels_at(step, 0), _pixels_at(1 - step, step)
+        view.grid += map(
+            np.array, [(left, right), (right, _pixels_at(step, 1 - step)), (top, left)]
+        )
         share, rest = (f"{value:.7f}".rstrip("0") for value in (step / zoom, 1 - step / zoom))
         view.texts += [
-            Text(left[0] - 7 - _width(rest) / 2, left[1] + 2, rest, "tick"),
-            Text(right[0] + 7 + _width(share) / 2, right[1] + 2, share, "tick"),
+            Text(left[0] - 7 - _text_width(rest) / 2, left[1] + 2, rest, "tick"),
+            Text(right[0] + 7 + _text_width(share) / 2, right[1] + 2, share, "tick"),
             Text(top[0], top[1] - 11, share, "tick"),
         ]
     towards = "towards " * (zoom > 1)
@@ -132,22 +134,24 @@ def _view(
     crowded_from: float = math.inf,
 ) -> View:
     """Landmarks that the zoom `crowded_from` shows are left for that view to name."""
-    view = _frame(zoom)
+    view = _empty_view(zoom)
     # What to name, most wanted first: the text, its marker and the marker's radius.
     named: list[tuple[str, Dot, float]] = []
     labels: list[tuple[str, Dot, float]] = []
     for index, survey in enumerate(surveys):
         colour = f"c{index}" if len(surveys) <= MAX_COLOURS else "c0"
         point = survey.summary.smet.aggregate
-        if is_shown(point, zoom)[0]:
-            view.aggregates.append(_dot([f"{shown(survey.name)} (mean)"], point, zoom, colour))
+        if is_in_view(point, zoom)[0]:
+            view.aggregates.append(
+                _dot([f"{display_name(survey.name)} (mean)"], point, zoom, colour)
+            )
             named.append((survey.name if len(surveys) > 1 else "mean", view.aggregates[-1], 10))
         if len(surveys) <= MAX_COLOURS:
             labels += _add_labels(view, survey, colour, _NAMED_LABELS * (len(surveys) == 1))
     for name, point in landmarks.items():
-        if is_shown(point, zoom)[0]:
+        if is_in_view(point, zoom)[0]:
             view.landmarks.append(_dot([f"{name} (well-known data set)"], point, zoom, "known"))
-            if not is_shown(point, crowded_from)[0]:
+            if not is_in_view(point, crowded_from)[0]:
                 named.append((name, view.landmarks[-1], 4))
     _add_names(view, named + labels)
     return view
@@ -163,14 +167,14 @@ def _dot(lines: Sequence[str], point: Sequence[float], zoom: float, style: str) 
 def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[tuple[str, Dot, float]]:
     """Add a dot for each spot that has labels, and return `n` lone ones that deserve a name."""
     points, names = label_points(survey.summary.smet), survey.context.label_names
-    visible = np.flatnonzero(is_shown(points, view.zoom))
+    visible = np.flatnonzero(is_in_view(points, view.zoom))
     view.n_labels += len(visible)
     spots: dict[tuple[float, ...], list[int]] = {}
     for label, spot in zip(visible, _pixels(points[visible], view.zoom) // _CELL, strict=True):
         spots.setdefault(tuple(spot), []).append(int(label))
     lone = {}
     for labels in spots.values():
-        lines = [shown(names[label]) for label in labels[:_NAMES_IN_A_TIP]]
+        lines = [display_name(names[label]) for label in labels[:_NAMES_IN_A_TIP]]
         if len(labels) > _NAMES_IN_A_TIP:
             lines.append(f"and {len(labels) - _NAMES_IN_A_TIP:,} more")
         view.dots.append(_dot(lines, points[labels].mean(axis=0).tolist(), view.zoom, style))
@@ -187,17 +191,17 @@ def _add_names(view: View, named: Sequence[tuple[str, Dot, float]]) -> None:
         return
     taken = []
     for x, y, text, _ in view.texts:
-        width = 1.15 * _width(text) + 4
+        width = 1.15 * _text_width(text) + 4
         taken.append(Bbox.from_bounds(x - width / 2, y - _LINE / 2 - 1, width, _LINE + 2))
     centres = np.array([dot[:2] for _, dot, _ in named])
     radii = np.array([radius for *_, radius in named], dtype=np.float64)
     others = np.reshape([dot[:2] for dot in view.dots], (-1, 2))
-    room = _Room(Bbox.from_bounds(0, 0, WIDTH, HEIGHT), taken, centres, radii, others)
+    space = FreeSpace(Bbox.from_bounds(0, 0, WIDTH, HEIGHT), taken, centres, radii, others)
     for start, end in zip(view.outline, np.roll(view.outline, 1, axis=0), strict=True):
-        room.add_line(np.linspace(start, end, 60))
+        space.add_line(np.linspace(start, end, 60))
     for (name, dot, radius), centre in zip(named, centres, strict=True):
-        text = shown(name, 22)
-        if found := room.take(centre, radius, (_width(text) + 2, _LINE)):
+        text = display_name(name, 22)
+        if found := space.claim_box(centre, radius, (_text_width(text) + 2, _LINE)):
             box, line = found
             x, y = box.get_points().mean(axis=0)
             view.texts.append(Text(x, y, text, f"tag {dot.style}"))

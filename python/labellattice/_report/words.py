@@ -8,46 +8,49 @@ from decimal import Decimal
 from markupsafe import Markup, escape
 
 from .._counting import Estimate
-from .._figures.style import shortened
+from .._figures.style import shorten_name
 
 # Unicode's isolates mark a name inside a sentence, so that the page can set it apart and keep
 # right-to-left text from reordering its neighbours.
 _OPEN, _CLOSE = "\u2068", "\u2069"
-_SPELT_OUT = {
+_ESCAPES = {
     code: f"\\u{code:04x}"
     for codes in (range(0x202A, 0x202F), range(0x2066, 0x206A), range(0xD800, 0xE000))
     for code in codes
 }
 
 
-def shown(name: str, length: int = 60) -> str:
+def display_name(name: str, length: int = 60) -> str:
     """A user's name on one line, with nothing that could steer the text around it."""
-    return shortened(name.translate(_SPELT_OUT), length) if name.strip() else repr(name[:length])
+    return shorten_name(name.translate(_ESCAPES), length) if name.strip() else repr(name[:length])
 
 
-def marked(name: str) -> str:
+def mark_name(name: str) -> str:
     """A name for use in a sentence, which then goes through `plain` or `prose`."""
-    return f"{_OPEN}{shown(name)}{_CLOSE}"
+    return f"{_OPEN}{display_name(name)}{_CLOSE}"
 
 
-def plain(sentence: str) -> str:
+def sentence_as_text(sentence: str) -> str:
     """A sentence with `marked` names as ordinary text."""
     return sentence.replace(_OPEN, '"').replace(_CLOSE, '"')
 
 
-def prose(sentence: str) -> Markup:
+def sentence_as_html(sentence: str) -> Markup:
     """A sentence with `marked` names as HTML."""
     text = escape(sentence)
     return text.replace(_OPEN, Markup('<bdi class="name">')).replace(_CLOSE, Markup("</bdi>"))
 
 
-def listed(names: Sequence[str], limit: int = 4) -> str:
+def name_list(names: Sequence[str], limit: int = 4) -> str:
     """The first few names, `marked`, and the number of the others."""
-    parts = [*map(marked, names[:limit]), *[f"{len(names) - limit:,} more"] * (len(names) > limit)]
+    parts = [
+        *map(mark_name, names[:limit]),
+        *[f"{len(names) - limit:,} more"] * (len(names) > limit),
+    ]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def that(number: int, one: str, several: str) -> str:
+def count_with_verb(number: int, one: str, several: str) -> str:
     """A number with the words that agree with it, such as "1 label is" or "2 labels are"."""
     return f"{number:,} {one if number == 1 else several}"
 
@@ -67,10 +70,10 @@ def concept_count(concepts: Estimate | None) -> str:
         return "too many to estimate"
     if concepts.is_exact and concepts.value < 10**15:
         return f"{concepts.value:,}"
-    return f"about {roughly(concepts.value)}"
+    return f"about {rounded_estimate(concepts.value)}"
 
 
-def roughly(count: int) -> str:
+def rounded_estimate(count: int) -> str:
     """An estimate to two digits. It may be too large for a float."""
     if count < 10**15:
         return f"{round(count, 2 - len(str(count))):,}"

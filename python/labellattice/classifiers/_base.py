@@ -19,8 +19,8 @@ from .._support.errors import InputError
 from .._support.estimators import Features, as_input_error, checked_features, take
 from .._support.options import RandomState, check_dense_size, resolve_seed, resolve_threads
 from .._support.progress import ProgressBar
-from ._data import Bits, Floats, Positions, Training, batches, checked_training, n_rows
-from ._linear import Fused, fuse
+from ._data import Bits, Floats, Positions, Training, checked_training, n_rows, row_batches
+from ._linear import FusedModels, fuse_models
 from ._model import Model, Task, fit_model, split_for_chain
 
 
@@ -155,14 +155,14 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         shape = (n_rows(X), len(self.label_names_))
         check_dense_size("The predictions", shape, 8, "Predict fewer rows at a time.")
         result = np.empty(shape, dtype=dtype)
-        for rows in batches(n_rows(X), self._cells_per_row()):
+        for rows in row_batches(n_rows(X), self._cells_per_row()):
             result[rows] = predict(X if len(rows) == n_rows(X) else take(X, rows))
         return result
 
-    def _random(self) -> np.random.Generator:
+    def _random_generator(self) -> np.random.Generator:
         return np.random.default_rng(resolve_seed(self.random_state))
 
-    def _run(self, jobs: Iterable[Any], total: int) -> list[Any]:
+    def _run_fits(self, jobs: Iterable[Any], total: int) -> list[Any]:
         return run_jobs(jobs, total, f"Fitting {type(self).__name__}", self.n_jobs, self.progress)
 
 
@@ -210,18 +210,22 @@ class Transformation(Classifier):
         X, _, weights = training
         base = split_for_chain(self.estimator, X) if linked else Model(self.estimator)
         unseeded = self.random_state is None
-        seeds = [None] * count if unseeded else self._random().integers(2**31, size=count).tolist()
+        seeds = (
+            [None] * count
+            if unseeded
+            else self._random_generator().integers(2**31, size=count).tolist()
+        )
 
         def jobs() -> Iterator[Any]:
-            proven = False
+            parameters_checked = False
             for task, seed in zip(tasks, seeds, strict=True):
-                yield delayed(fit_model)(base, X, task, weights, seed, proven)
-                proven = proven or not task.is_constant
+                yield delayed(fit_model)(base, X, task, weights, seed, parameters_checked)
+                parameters_checked = parameters_checked or not task.is_constant
 
-        self._models: list[Model] = self._run(jobs(), count)
-        self._fused = fuse(self.estimator, self._models, X.shape[-1])
+        self._models: list[Model] = self._run_fits(jobs(), count)
+        self._fused = fuse_models(self.estimator, self._models, X.shape[-1])
 
-    def _fused_logits(self) -> Fused | None:
+    def _fused_logits(self) -> FusedModels | None:
         """The fused models, if their scores give their probabilities."""
         return self._fused if self._fused and self._fused.logistic else None
 
@@ -231,7 +235,7 @@ class Transformation(Classifier):
             return (model.classes(X) for model in self._models)
         return (
             block.argmax(axis=1) if block.shape[1] > 1 else (block[:, 0] > 0).astype(np.intp)
-            for block in _blocks(self._fused, X)
+            for block in _scores_by_model(self._fused, X)
         )
 
     def _probabilities_by_model(self, X: Features) -> Iterator[Floats]:
@@ -239,14 +243,14 @@ class Transformation(Classifier):
         if (fused := self._fused_logits()) is None:
             yield from (model.probabilities(X) for model in self._models)
             return
-        for model, block in zip(self._models, _blocks(fused, X), strict=True):
+        for model, block in zip(self._models, _scores_by_model(fused, X), strict=True):
             if block.shape[1] > 1:
                 yield softmax(block, axis=1)
             else:
                 yield expit(np.hstack([-block, block]))[:, : len(model.estimator.classes_)]
 
 
-def _blocks(fused: Fused, X: Features) -> list[Floats]:
+def _scores_by_model(fused: FusedModels, X: Features) -> list[Floats]:
     return np.split(fused.scores(X), fused.starts[1:-1], axis=1)
 
 

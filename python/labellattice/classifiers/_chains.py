@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,14 @@ from ._data import (
     Floats,
     Positions,
     Training,
-    batches,
+    as_dense,
     cells_per_row,
-    columns,
-    dense,
+    dense_columns,
     distinct_rows,
     n_rows,
+    row_batches,
 )
-from ._linear import Fused
+from ._linear import FusedModels
 from ._model import LOG_ODDS_RANGE, Task
 from ._plan import ChainPlan, Order, plan_chain
 from ._search import Conditional, beam_search, trie_search
@@ -56,29 +57,32 @@ class Chain(Transformation):
             self._require_probabilities("A beam search")
         self.plan_ = self._plan(training.labels)
         self.order_ = np.array(self.plan_.order)
-        self._steps = np.argsort(self.order_)
-        self._seen = self._parents(self.plan_)
-        self._linked = any(map(len, self._seen))
+        self._step_of_column = np.argsort(self.order_)
+        self._parent_steps = self._parents(self.plan_)
+        self._has_links = any(map(len, self._parent_steps))
         labels = training.labels.to_sparse()[:, self.order_].astype(np.float64)
         tasks = (
-            Task(target, self._given(step, labels)) for step, target in enumerate(columns(labels))
+            Task(target, self._parent_values(step, labels))
+            for step, target in enumerate(dense_columns(labels))
         )
-        self._fit_models(training, tasks, len(self.order_), linked=self._linked)
+        self._fit_models(training, tasks, len(self.order_), linked=self._has_links)
         if self._fused is not None:
             self._links = self._link_matrix(self._fused)
 
-    def _given(self, step: int, labels: Any) -> Any:
-        return labels[:, self._seen[step]] if self._linked else None
+    def _parent_values(self, step: int, labels: Any) -> Any:
+        return labels[:, self._parent_steps[step]] if self._has_links else None
 
-    def _link_matrix(self, fused: Fused) -> csr_array[np.float64]:
+    def _link_matrix(self, fused: FusedModels) -> csr_array[np.float64]:
         """The weight of each step's label (rows) in each later step's model (columns)."""
-        parents = [seen[: len(links)] for seen, links in zip(self._seen, fused.links, strict=True)]
+        parents = [
+            seen[: len(links)] for seen, links in zip(self._parent_steps, fused.links, strict=True)
+        ]
         offsets = np.cumsum([0, *map(len, parents)])
         entries = (np.concatenate(fused.links), np.concatenate(parents), offsets)
         return csr_array(csr_array(entries, shape=(len(parents),) * 2).T)
 
     def _predict(self, X: Features) -> Bits:
-        return self._decode(X)[:, self._steps]
+        return self._decode(X)[:, self._step_of_column]
 
     def _decode(self, X: Features) -> Bits:
         if self._beam_width > 1:
@@ -87,22 +91,24 @@ class Chain(Transformation):
             return (_core.chains.follow_links(self._fused.scores(X), self._links) > 0).view(np.int8)
         labels = np.zeros((n_rows(X), len(self._models)), dtype=np.int8)
         for step, model in enumerate(self._models):
-            given = self._given(step, labels)
-            labels[:, step] = model.classes(model.inputs(model.prepared(X), given))
+            given = self._parent_values(step, labels)
+            labels[:, step] = model.classes(model.inputs(model.apply_head(X), given))
         return labels
 
     def _predict_proba(self, X: Features) -> Floats:
-        labels = self._decode(X) if self._linked else np.zeros((n_rows(X), len(self._models)))
+        labels = self._decode(X) if self._has_links else np.zeros((n_rows(X), len(self._models)))
         if (fused := self._fused_logits()) is not None:
-            chances = expit(fused.scores(X) + dense(csr_array(labels) @ self._links))
+            chances = expit(fused.scores(X) + as_dense(csr_array(labels) @ self._links))
         else:
             chances = np.column_stack(
                 [
-                    model.chance(model.inputs(model.prepared(X), self._given(step, labels)))
+                    model.positive_probability(
+                        model.inputs(model.apply_head(X), self._parent_values(step, labels))
+                    )
                     for step, model in enumerate(self._models)
                 ]
             )
-        return np.asarray(chances[:, self._steps])
+        return np.asarray(chances[:, self._step_of_column])
 
     def _cells_per_row(self) -> int:
         return len(self._models) * int(self._beam_width)
@@ -115,31 +121,31 @@ class Chain(Transformation):
 
     def _conditional(self, X: Features) -> Conditional:
         if (fused := self._fused_logits()) is None:
-            return lambda *question: self._ask_model(X, *question)
+            return partial(self._model_log_odds, X)
         scores = fused.scores(X)
 
         def conditional(step: int, prefixes: Any, which: Positions) -> Floats:
             weights = fused.links[step]
-            shifts = prefixes[:, self._seen[step][: len(weights)]] @ weights
+            shifts = prefixes[:, self._parent_steps[step][: len(weights)]] @ weights
             return np.asarray(np.clip(scores[:, [step]] + shifts[which], *LOG_ODDS_RANGE))
 
         return conditional
 
-    def _ask_model(self, X: Features, step: int, prefixes: Any, which: Positions) -> Floats:
+    def _model_log_odds(self, X: Features, step: int, prefixes: Any, which: Positions) -> Floats:
         """Ask once for each row and each distinct state of the labels that the model sees."""
         model = self._models[step]
-        X = model.prepared(X)
-        if not self._linked or model.constant is not None:
+        X = model.apply_head(X)
+        if not self._has_links or model.constant is not None:
             return np.broadcast_to(model.log_odds(X)[:, None], which.shape)
-        given = dense(self._given(step, prefixes))
+        given = as_dense(self._parent_values(step, prefixes))
         first, state = distinct_rows(given)
         pairs = np.arange(len(which))[:, None] * len(first) + state[which]
-        questions, answer_of = np.unique(pairs, return_inverse=True)
-        answers = np.empty(len(questions))
-        for part in batches(len(questions), cells_per_row(X) + given.shape[1]):
-            rows, states = np.divmod(questions[part], len(first))
-            answers[part] = model.log_odds(model.inputs(take(X, rows), given[first[states]]))
-        return answers[answer_of].reshape(which.shape)
+        distinct_pairs, pair_of_cell = np.unique(pairs, return_inverse=True)
+        log_odds = np.empty(len(distinct_pairs))
+        for part in row_batches(len(distinct_pairs), cells_per_row(X) + given.shape[1]):
+            rows, states = np.divmod(distinct_pairs[part], len(first))
+            log_odds[part] = model.log_odds(model.inputs(take(X, rows), given[first[states]]))
+        return log_odds[pair_of_cell].reshape(which.shape)
 
 
 class BinaryRelevance(Chain):
@@ -262,4 +268,4 @@ class MarkovChain(Chain):
 
     def _parents(self, plan: ChainPlan) -> list[Positions]:
         parents = plan.parents
-        return [self._steps[list(parents[label])] for label in plan.order]
+        return [self._step_of_column[list(parents[label])] for label in plan.order]

@@ -10,7 +10,7 @@ from .._support.options import whole_number
 MAX_MODELS = 5000
 
 
-def share(value: object, name: str) -> float:
+def checked_share(value: object, name: str) -> float:
     """`value` as a float, if it is in (0, 1]."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= 1:
         raise InputError(f"{name} is {value!r:.60}. Give a number above 0 and at most 1.")

@@ -23,11 +23,11 @@ from .._support.options import RandomState, resolve_seed, whole_number
 from .._support.wording import nearest_names, quoted
 from ..model_selection import LabelsetKFold
 from ._base import Classifier, Wrapper, run_jobs
-from ._checks import share
+from ._checks import checked_share
 from ._comparison import Comparison
 from ._data import Positions, Training, checked_training
-from ._model import parts
-from ._scores import METRICS, scores
+from ._model import estimator_and_parameters
+from ._scores import METRICS, mean_scores
 
 
 def compare(
@@ -67,17 +67,22 @@ def compare(
     """
     if empty_score not in (0, 1):
         raise InputError(f"empty_score is {empty_score!r:.60}. Give 0 or 1.")
-    alpha = share(alpha, "alpha")
+    alpha = checked_share(alpha, "alpha")
     column, extra = _scorer(scoring)
     seed = None if random_state is None else resolve_seed(random_state) % 2**32
-    methods = _named(estimators, "estimators", hasattr(estimators, "fit"), _method_name)
+    methods = _by_name(estimators, "estimators", hasattr(estimators, "fit"), _method_name)
     for name, method in methods.items():
         if isinstance(method, type) or not hasattr(method, "get_params"):
             raise InputError(f'The method "{name}" is {method!r:.60}. Give a classifier.')
-    methods = {name: _quiet(clone_with_seed(method, seed)) for name, method in methods.items()}
+    methods = {
+        name: _disable_progress_bars(clone_with_seed(method, seed))
+        for name, method in methods.items()
+    }
     alone = isinstance(datasets, Dataset | str) or _is_pair(datasets)
-    named = _named(datasets, "datasets", alone, lambda data: getattr(data, "name", None) or "data")
-    tables = {name: _training(name, data) for name, data in named.items()}
+    named = _by_name(
+        datasets, "datasets", alone, lambda data: getattr(data, "name", None) or "data"
+    )
+    tables = {name: _checked_data_set(name, data) for name, data in named.items()}
     if isinstance(cv, Integral):
         cv = LabelsetKFold(whole_number(cv, "cv", least=2), random_state=seed)
 
@@ -88,14 +93,14 @@ def compare(
             folds = list(splitter.split(data.X, data.labels.to_numpy()))
             for (title, method), (at, fold) in product(methods.items(), enumerate(folds)):
                 key = {"dataset": name, "method": title, "fold": at}
-                jobs.append(delayed(_evaluate)(key, method, data, fold, empty_score, extra))
+                jobs.append(delayed(_evaluate_fold)(key, method, data, fold, empty_score, extra))
     if not jobs:
         raise InputError("cv gave no folds. Give a number of folds or a splitter.")
     rows = run_jobs(jobs, len(jobs), "Comparing", n_jobs, progress)
     return Comparison(pl.DataFrame(rows), column, float(empty_score), alpha)
 
 
-def _evaluate(
+def _evaluate_fold(
     key: dict[str, Any],
     method: Any,
     data: Training,
@@ -113,7 +118,7 @@ def _evaluate(
         fitted = time.perf_counter()
         predicted = model.predict(X_test)
         times = {"fit_seconds": fitted - start, "predict_seconds": time.perf_counter() - fitted}
-        found = scores(y_test, predicted.reshape(y_test.n_rows, -1), empty_score)
+        found = mean_scores(y_test, predicted.reshape(y_test.n_rows, -1), empty_score)
         for name, scorer in scorers.items():
             found[name] = float(scorer(model, X_test, y_test.to_numpy()))
             if math.isnan(found[name]):
@@ -123,9 +128,9 @@ def _evaluate(
     return key | found | times
 
 
-def _quiet(method: Any) -> Any:
+def _disable_progress_bars(method: Any) -> Any:
     """`method` without bars of its own, which would draw over that of the comparison."""
-    for part in parts(method):
+    for part in estimator_and_parameters(method):
         if isinstance(part, Classifier):
             part.set_params(progress=False)
     return method
@@ -145,13 +150,13 @@ def _scorer(scoring: Any) -> tuple[str, dict[str, Any]]:
     )
 
 
-def _named(items: Any, what: str, alone: bool, name_of: Callable[[Any], str]) -> dict[str, Any]:
+def _by_name(items: Any, what: str, alone: bool, name_of: Callable[[Any], str]) -> dict[str, Any]:
     """`items` by name. A name that is taken gets a number."""
     if isinstance(items, Mapping):
         pairs = [(str(name), item) for name, item in items.items()]
     else:
-        listed = items if isinstance(items, Iterable) and not alone else [items]
-        pairs = [(name_of(item), item) for item in listed]
+        several = items if isinstance(items, Iterable) and not alone else [items]
+        pairs = [(name_of(item), item) for item in several]
     if not pairs:
         raise InputError(f"There are no {what} to compare. Give at least one.")
     named: dict[str, Any] = {}
@@ -172,7 +177,7 @@ def _is_pair(data: Any) -> bool:
     return isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], Dataset | tuple)
 
 
-def _training(name: str, data: Any) -> Training:
+def _checked_data_set(name: str, data: Any) -> Training:
     if not isinstance(data, Dataset) and not _is_pair(data):
         raise InputError(
             f'The data set "{name}" is {data!r:.60}. Give a Dataset, as read(path) returns, or a '

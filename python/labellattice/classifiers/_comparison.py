@@ -76,12 +76,15 @@ class Comparison(Displayed):
     def critical_difference(self) -> float:
         """The least difference in mean rank that Nemenyi's test finds significant at `alpha`."""
         count = max(self.ranks.height, 2)
-        return float(stats.studentized_range.isf(self.alpha, count, np.inf)) * self._rank_error()
+        return (
+            float(stats.studentized_range.isf(self.alpha, count, np.inf))
+            * self._rank_standard_error()
+        )
 
     @property
     def nemenyi(self) -> pl.DataFrame:
         """Nemenyi's test of each pair: `better`, `worse`, `difference` in rank and `p_value`."""
-        ranks, error = self.ranks, self._rank_error()
+        ranks, error = self.ranks, self._rank_standard_error()
         rows = [
             (a, b, low - high, stats.studentized_range.sf((low - high) / error, len(ranks), np.inf))
             for (a, high), (b, low) in combinations(ranks.rows(), 2)
@@ -95,26 +98,26 @@ class Comparison(Displayed):
 
         return critical_difference(self, ax=ax)
 
-    def _by_fold(self) -> bool:
+    def _is_ranked_by_fold(self) -> bool:
         return self.folds["dataset"].n_unique() == 1
 
-    def _blocks(self) -> str:
+    def _ranked_over(self) -> str:
         count = len(self._rank_table())
-        return counted(count, "fold" if self._by_fold() else "data set")
+        return counted(count, "fold" if self._is_ranked_by_fold() else "data set")
 
     def _rank_table(self) -> NDArray[np.float64]:
         """Data sets or folds × methods."""
-        table = self.folds if self._by_fold() else self.scores
+        table = self.folds if self._is_ranked_by_fold() else self.scores
         by_method = table.partition_by("method", maintain_order=True)
         values = np.column_stack([part[self.scoring] for part in by_method])
         return np.asarray(stats.rankdata(-values.round(_DECIMALS), axis=1), dtype=np.float64)
 
-    def _rank_error(self) -> float:
+    def _rank_standard_error(self) -> float:
         blocks, count = self._rank_table().shape
         return math.sqrt(count * (count + 1) / (12 * blocks))
 
     def _page(self) -> Page:
-        title = f"Methods ranked by {self.scoring} over {self._blocks()}"
+        title = f"Methods ranked by {self.scoring} over {self._ranked_over()}"
         notes = [f"Two empty sets score {self.empty_score:g} in Jaccard and F1."]
         tables = {
             f"Mean scores on {part['dataset'][0]}": part.drop("dataset")
@@ -122,7 +125,7 @@ class Comparison(Displayed):
         }
         if self.ranks.height == 1:
             return Page(title, {}, notes, tables)
-        if self._by_fold():
+        if self._is_ranked_by_fold():
             notes.append("Folds share training rows, so tests on one data set are optimistic.")
         facts = {
             "Friedman's p": self.friedman.p_value,

@@ -74,7 +74,7 @@ def n_rows(X: Features) -> int:
     return int(X.shape[0])
 
 
-def batches(count: int, cells_each: int) -> Iterator[Positions]:
+def row_batches(count: int, cells_each: int) -> Iterator[Positions]:
     """The positions up to `count`, in runs that keep the working memory bounded."""
     size = max(_BATCH_CELLS // max(cells_each, 1), 1)
     return (np.arange(start, min(start + size, count)) for start in range(0, count, size))
@@ -84,29 +84,29 @@ def cells_per_row(X: Features) -> int:
     return int(X.nnz // n_rows(X) if is_sparse(X) else np.prod(X.shape[1:]))
 
 
-def dense(matrix: Any) -> NDArray[Any]:
+def as_dense(matrix: Any) -> NDArray[Any]:
     return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
 
 
-def columns(bits: Any) -> Iterator[Positions]:
+def dense_columns(bits: Any) -> Iterator[Positions]:
     """Each column of a sparse matrix of 0 and 1, as a dense array."""
     bits = bits.tocsc()
     for start, end in pairwise(bits.indptr):
         yield np.bincount(bits.indices[start:end], minlength=bits.shape[0])
 
 
-def all_numbers(X: Features) -> bool:
+def is_all_numeric(X: Features) -> bool:
     """Whether `X` is a table with no text or categories in it."""
     if (frame := as_frame(X)) is not None:
         return all(dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.values())
     return bool(X.ndim == 2 and X.dtype.kind in "biuf")
 
 
-def appended(X: Features, labels: Any) -> Features:
+def append_labels(X: Features, labels: Any) -> Features:
     """`X` with the 0/1 columns `labels`, dense or sparse, on its right. It keeps its kind."""
     if is_sparse(X):
         return sparse.hstack([X, sparse.csr_array(labels)], format="csr", dtype=np.float64)
-    values = dense(labels).astype(np.float64)
+    values = as_dense(labels).astype(np.float64)
     if (frame := as_frame(X)) is None:
         if X.ndim != 2:
             raise InputError(

@@ -83,8 +83,8 @@ class LabelsetDecoder(Wrapper):
         if self.never_empty and training.labels._n_ones == 0:
             raise InputError("never_empty is set, but no training row has a label. Unset it.")
         sets, counts, _ = training.labels._cells.labelsets()
-        room = whole_number(self.max_labelsets, "max_labelsets", least=2)
-        frequent = sets.take(np.argsort(-counts, kind="stable")[:room])
+        max_labelsets = whole_number(self.max_labelsets, "max_labelsets", least=2)
+        frequent = sets.take(np.argsort(-counts, kind="stable")[:max_labelsets])
         self.labelsets_, _ = sorted_labelsets(
             Context._from_cells(frequent, training.labels._label_names)
         )
@@ -92,7 +92,7 @@ class LabelsetDecoder(Wrapper):
         given = {name: value for name, value in own.items() if value is not None}
         self.estimator_: Classifier = clone(self.estimator).set_params(**given).fit(*training)
 
-    def _beliefs(self, X: Features) -> csr_array[np.float64]:
+    def _labelset_probabilities(self, X: Features) -> csr_array[np.float64]:
         """Rows × labelsets: the joint probability, given that the labelset is a known one."""
         # One more, so that the empty set cannot be the only candidate.
         width = self.max_candidates + bool(self.never_empty)
@@ -105,7 +105,7 @@ class LabelsetDecoder(Wrapper):
     def _predict(self, X: Features) -> Bits:
         best = _core.chains.best_labelsets(
             self.labelsets_._cells,
-            self._beliefs(X),
+            self._labelset_probabilities(X),
             self.metric,
             bool(self.never_empty),
             resolve_threads(self.n_jobs or 1),
@@ -113,7 +113,7 @@ class LabelsetDecoder(Wrapper):
         return self.labelsets_.take(best).to_numpy()
 
     def _predict_proba(self, X: Features) -> Floats:
-        return np.asarray((self._beliefs(X) @ self.labelsets_.to_sparse()).toarray())
+        return np.asarray((self._labelset_probabilities(X) @ self.labelsets_.to_sparse()).toarray())
 
     def _cells_per_row(self) -> int:
         # A step of the search holds about ten arrays of twice the candidates.

@@ -13,7 +13,7 @@ from .._support.estimators import Features, clone_with_seed
 from .._support.options import RandomState, one_of, whole_number
 from ._base import Classifier, Wrapper
 from ._chains import Chain, ClassifierChain
-from ._checks import check_model_count, share
+from ._checks import check_model_count, checked_share
 from ._data import Bits, Floats, Positions, Training
 from ._search import most_likely
 
@@ -72,15 +72,15 @@ class Ensemble(Wrapper):
         return count * whole_number(self.n_estimators, "n_estimators", least=1), limit
 
     def _fit(self, training: Training) -> None:
-        share(self.threshold, "threshold")
+        checked_share(self.threshold, "threshold")
         if self._is_soft():
             self._innermost()._require_probabilities("Soft voting")
         if self.bootstrap not in (None, True, False):
             raise InputError(f"bootstrap is {self.bootstrap!r:.60}. Give True, False or None.")
         check_model_count(self, *self._count_models(training.labels))
         n_rows = training.labels.n_rows
-        size = max(round(share(self.max_samples, "max_samples") * n_rows), 1)
-        random = self._random()
+        size = max(round(checked_share(self.max_samples, "max_samples") * n_rows), 1)
+        random = self._random_generator()
 
         def job() -> Any:
             member = clone_with_seed(self.estimator, int(random.integers(2**31))).set_params(
@@ -96,7 +96,7 @@ class Ensemble(Wrapper):
             return delayed(member.fit)(*training.take(rows))
 
         jobs = (job() for _ in range(self.n_estimators))
-        self.estimators_: list[Classifier] = self._run(jobs, self.n_estimators)
+        self.estimators_: list[Classifier] = self._run_fits(jobs, self.n_estimators)
 
     def _is_soft(self) -> bool:
         if self.voting is not None:

@@ -15,7 +15,7 @@ from .._support.estimators import Features
 from .._support.options import RandomState, resolve_threads, whole_number
 from ._base import Transformation
 from ._checks import MAX_MODELS, check_model_count
-from ._data import Bits, Floats, Training, batches, columns, n_rows, sorted_labelsets
+from ._data import Bits, Floats, Training, dense_columns, n_rows, row_batches, sorted_labelsets
 from ._model import LOG_ODDS_RANGE, Model, Task
 
 
@@ -76,8 +76,11 @@ class IrreduciblePowerset(Transformation):
         self.irreducibles_ = self._irreducibles(sets)
         check_model_count(self, self.irreducibles_.n_rows, self.max_models)
         self.intents_ = self._intents(sets)
-        self._answers = _within(self.intents_, self.irreducibles_)
-        tasks = (Task(column[of_row]) for column in columns(_within(sets, self.irreducibles_)))
+        self._expected_answers = _subset_matrix(self.intents_, self.irreducibles_)
+        tasks = (
+            Task(column[of_row])
+            for column in dense_columns(_subset_matrix(sets, self.irreducibles_))
+        )
         self._fit_models(training, tasks, self.irreducibles_.n_rows)
 
     def _intents(self, sets: Context) -> Context:
@@ -102,7 +105,7 @@ class IrreduciblePowerset(Transformation):
             for at, model in enumerate(self._models):
                 margins[:, at] = _margin(model, X)
         bound = LOG_ODDS_RANGE[1]
-        return np.asarray(self._answers @ np.clip(margins, -bound, bound).T).T
+        return np.asarray(self._expected_answers @ np.clip(margins, -bound, bound).T).T
 
     def _predict(self, X: Features) -> Bits:
         return self.intents_.take(self._scores(X).argmax(axis=1)).to_numpy()
@@ -122,12 +125,12 @@ def _margin(model: Model, X: Features) -> Floats:
     return 2.0 * model.classes(X) - 1
 
 
-def _within(inner: Context, outer: Context) -> sparse.csr_array[np.int8]:
+def _subset_matrix(inner: Context, outer: Context) -> sparse.csr_array[np.int8]:
     """Whether each row of `inner` is a subset of each row of `outer`."""
     rows, others = inner.to_sparse(), outer.to_sparse().T
     sizes = np.diff(rows.indptr)[:, None]
     blocks = [
         sparse.csr_array((rows[part] @ others).toarray() == sizes[part], dtype=np.int8)
-        for part in batches(inner.n_rows, outer.n_rows)
+        for part in row_batches(inner.n_rows, outer.n_rows)
     ]
     return sparse.csr_array(sparse.vstack(blocks))

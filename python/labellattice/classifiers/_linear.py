@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_array
 
 from .._support.estimators import Features, as_input_error
-from ._data import Floats, Positions, dense
+from ._data import Floats, Positions, as_dense
 from ._model import Model
 
 # Exact types: a subclass may predict in some other way.
@@ -33,7 +33,7 @@ _LINEAR = (
 
 
 @dataclass(frozen=True)
-class Fused:
+class FusedModels:
     """The coefficients of all models side by side. A model of one or two classes has one column.
 
     Attributes:
@@ -58,14 +58,14 @@ class Fused:
         return scores
 
 
-def fuse(base: Any, models: Sequence[Model], n_features: int) -> Fused | None:
+def fuse_models(base: Any, models: Sequence[Model], n_features: int) -> FusedModels | None:
     """The fused form of `models`, if `base` is linear."""
     if type(base) not in _LINEAR or not models:
         return None
     weights, intercepts, links = [], [], []
     for model in models:
         if model.constant is None:
-            coefficients = np.atleast_2d(dense(model.estimator.coef_))
+            coefficients = np.atleast_2d(as_dense(model.estimator.coef_))
             intercept = model.estimator.intercept_
         else:
             coefficients = np.zeros((1, n_features))
@@ -74,7 +74,7 @@ def fuse(base: Any, models: Sequence[Model], n_features: int) -> Fused | None:
         intercepts.append(np.broadcast_to(intercept, len(coefficients)))
         links.append(coefficients[0, n_features:].astype(np.float64))
     starts = np.cumsum([0, *map(len, weights)])
-    return Fused(
+    return FusedModels(
         np.ascontiguousarray(np.concatenate(weights).T, dtype=np.float64),
         np.concatenate(intercepts).astype(np.float64),
         starts,

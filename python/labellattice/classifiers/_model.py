@@ -19,7 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from .._support.errors import InputError, warn
 from .._support.estimators import Features, as_frame, clone_with_seed
-from ._data import Floats, all_numbers, appended
+from ._data import Floats, append_labels, is_all_numeric
 
 # A probability of exactly 0 or 1 must not rule out every candidate. Near 1, floats resolve
 # log-odds up to about 30; near 0 they resolve far more.
@@ -50,12 +50,12 @@ class Model:
         classes = self.estimator.classes_
         return int(classes[0]) if len(classes) == 1 else None
 
-    def prepared(self, X: Features) -> Features:
+    def apply_head(self, X: Features) -> Features:
         return X if self.head is None else self.head.transform(X)
 
     def inputs(self, prepared: Features, parents: Any) -> Features:
         alone = parents is None or self.constant is not None
-        return prepared if alone else appended(prepared, parents)
+        return prepared if alone else append_labels(prepared, parents)
 
     def classes(self, inputs: Features) -> NDArray[np.intp]:
         return np.asarray(self.estimator.predict(inputs), dtype=np.intp).ravel()
@@ -64,19 +64,24 @@ class Model:
         """Rows × the classes that training showed."""
         return np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
 
-    def chance(self, inputs: Features) -> Floats:
+    def positive_probability(self, inputs: Features) -> Floats:
         """The probability of class 1 of a binary model."""
         last: Floats = self.probabilities(inputs)[:, -1]
         return np.zeros_like(last) if self.constant == 0 else last
 
     def log_odds(self, inputs: Features) -> Floats:
-        chance = np.clip(self.chance(inputs), 0, 1)
+        chance = np.clip(self.positive_probability(inputs), 0, 1)
         with np.errstate(divide="ignore"):
             return np.asarray(np.clip(np.log(chance) - np.log1p(-chance), *LOG_ODDS_RANGE))
 
 
 def fit_model(
-    base: Model, X: Features, task: Task, weights: Floats | None, seed: int | None, proven: bool
+    base: Model,
+    X: Features,
+    task: Task,
+    weights: Floats | None,
+    seed: int | None,
+    parameters_checked: bool,
 ) -> Model:
     """Fit a copy of `base`. If it is `proven`, another copy's fit checks its parameters."""
     target, parents = task
@@ -87,11 +92,11 @@ def fit_model(
     options = {} if weights is None else {_weight_parameter(estimator): weights}
     many_classes = 2 * (target.max() + 1) > len(target)
     with (
-        config_context(skip_parameter_validation=proven or None),
+        config_context(skip_parameter_validation=parameters_checked or None),
         _many_classes_allowed() if many_classes else contextlib.nullcontext(),
     ):
         if parents is not None:
-            X = appended(X if head is None else head.fit_transform(X, target), parents)
+            X = append_labels(X if head is None else head.fit_transform(X, target), parents)
         estimator.fit(X, target, **options)
     return Model(estimator, head)
 
@@ -118,7 +123,7 @@ def _weight_parameter(estimator: Any) -> str:
     return "sample_weight"
 
 
-def parts(estimator: Any) -> list[Any]:
+def estimator_and_parameters(estimator: Any) -> list[Any]:
     """An estimator and its parameters, however deep."""
     return [estimator, *estimator.get_params().values()]
 
@@ -130,7 +135,8 @@ def split_for_chain(estimator: Any, X: Features) -> Model:
     """
     pickers = ColumnTransformer if as_frame(X) is None else ColumnTransformer | FunctionTransformer
     if isinstance(estimator, Pipeline) and (
-        not all_numbers(X) or any(isinstance(part, pickers) for part in parts(estimator))
+        not is_all_numeric(X)
+        or any(isinstance(part, pickers) for part in estimator_and_parameters(estimator))
     ):
         steps = []
         while isinstance(estimator, Pipeline):
@@ -139,7 +145,10 @@ def split_for_chain(estimator: Any, X: Features) -> Model:
         head = Pipeline([(str(at), step) for at, step in enumerate(steps)]) if steps else None
     else:
         head = None
-    if any(isinstance(p, ColumnTransformer) and p.remainder == "drop" for p in parts(estimator)):
+    if any(
+        isinstance(p, ColumnTransformer) and p.remainder == "drop"
+        for p in estimator_and_parameters(estimator)
+    ):
         warn(
             f"A ColumnTransformer inside {type(estimator).__name__} drops the labels that the "
             'chain adds. Set remainder="passthrough", or make it a step of the outer Pipeline.'

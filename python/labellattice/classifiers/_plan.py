@@ -19,7 +19,7 @@ from .._support.display import Displayed, Page
 from .._support.errors import InputError
 from .._support.options import RandomState, one_of, resolve_seed
 from .._support.wording import quoted
-from ._checks import share
+from ._checks import checked_share
 
 if TYPE_CHECKING:
     import polars as pl
@@ -137,18 +137,18 @@ def plan_chain(
     context = as_context(labels)
     if context.n_rows == 0 or context.n_labels == 0:
         raise InputError(f"A plan needs at least one row and one label, and got {context}.")
-    level = None if cutoff is None else share(cutoff, "cutoff")
+    level = None if cutoff is None else checked_share(cutoff, "cutoff")
     by_information = isinstance(order, str) and order == "mutual_information"
     if not by_information and (dependence is not None or (level and not extra_links)):
         raise InputError('cutoff and dependence need order="mutual_information". Set that.')
     if isinstance(order, ChainPlan):
-        return _adopted(order, context, extra_links)
-    weights = _weights(context, dependence) if by_information else None
+        return _adopt_plan(order, context, extra_links)
+    weights = _pair_weights(context, dependence) if by_information else None
     if weights is None:
-        paths = _paths(context, order, random_state)
+        paths = _paths_for_order(context, order, random_state)
     else:
-        floor = -math.inf if level is None else _least_bits(level, 1, context.n_rows)
-        paths = _core.chains.strongest_paths(weights, floor)
+        least_bits = -math.inf if level is None else _least_bits(level, 1, context.n_rows)
+        paths = _core.chains.strongest_paths(weights, least_bits)
     links = [
         Link(a, b, "path", None if weights is None else float(weights[min(a, b), max(a, b)]))
         for path in paths
@@ -159,13 +159,15 @@ def plan_chain(
     return ChainPlan(context.label_names, tuple(map(tuple, paths)), tuple(links))
 
 
-def _least_bits(level: float, freedom: int, n_rows: int) -> float:
+def _least_bits(level: float, degrees_of_freedom: int, n_rows: int) -> float:
     """The information at which a G-test with 1 or 2 degrees of freedom becomes significant."""
-    statistic = NormalDist().inv_cdf(level / 2) ** 2 if freedom == 1 else -2 * math.log(level)
+    statistic = (
+        NormalDist().inv_cdf(level / 2) ** 2 if degrees_of_freedom == 1 else -2 * math.log(level)
+    )
     return statistic / (2 * n_rows * math.log(2))
 
 
-def _weights(context: Context, dependence: ArrayLike | None) -> NDArray[np.float64]:
+def _pair_weights(context: Context, dependence: ArrayLike | None) -> NDArray[np.float64]:
     if dependence is None:
         from ..dependence import mutual_information
 
@@ -180,9 +182,9 @@ def _weights(context: Context, dependence: ArrayLike | None) -> NDArray[np.float
     return weights.astype(np.float64)
 
 
-def _paths(context: Context, order: Order, random_state: RandomState) -> list[list[int]]:
+def _paths_for_order(context: Context, order: Order, random_state: RandomState) -> list[list[int]]:
     if order is not None and not isinstance(order, str):
-        return [_permutation(context, order)]
+        return [_checked_permutation(context, order)]
     name = one_of("columns" if order is None else order, "order", _ORDERS)
     if name == "implications":
         return _implied_paths(context)
@@ -193,7 +195,7 @@ def _paths(context: Context, order: Order, random_state: RandomState) -> list[li
     return [list(range(context.n_labels))]
 
 
-def _permutation(context: Context, order: object) -> list[int]:
+def _checked_permutation(context: Context, order: object) -> list[int]:
     remedy = f"List each of the positions 0 to {context.n_labels - 1}, or each label name, once."
     if not isinstance(order, Iterable) or isinstance(order, set | frozenset):
         raise InputError(f"order is {order!r:.60}, which is no permutation. {remedy}")
@@ -233,17 +235,17 @@ def _implied_paths(context: Context) -> list[list[int]]:
 
 
 def _extra_links(context: Context, paths: Sequence[list[int]], level: float) -> Iterator[Link]:
-    floor = _least_bits(level, 2, context.n_rows)
+    least_bits = _least_bits(level, 2, context.n_rows)
     for path in paths:
         for step in range(2, len(path)):
             label, parent, earlier = path[step], path[step - 1], path[: step - 1]
             bits = _core.measures.conditional_mutual_information(context._cells, label, [parent])
             best = earlier[int(np.argmax(bits[earlier]))]
-            if bits[best] > floor:
+            if bits[best] > least_bits:
                 yield Link(best, label, "extra", float(bits[best]))
 
 
-def _adopted(plan: ChainPlan, context: Context, extra_links: bool) -> ChainPlan:
+def _adopt_plan(plan: ChainPlan, context: Context, extra_links: bool) -> ChainPlan:
     """`plan` under the names of `context`. Unnamed labels, on either side, go by position."""
     if extra_links:
         raise InputError("order is a finished plan. Give extra_links to plan_chain instead.")

@@ -14,7 +14,7 @@ from .._support.errors import InputError
 from .._support.estimators import Features
 from .._support.options import RandomState, whole_number
 from ._base import Transformation
-from ._checks import MAX_MODELS, check_model_count, share
+from ._checks import MAX_MODELS, check_model_count, checked_share
 from ._data import Bits, Floats, Positions, Training, distinct_rows, n_rows, sorted_labelsets
 from ._model import Task
 from ._search import most_likely
@@ -38,7 +38,7 @@ class Powersets(Transformation):
         raise NotImplementedError
 
     def _fit(self, training: Training) -> None:
-        share(self._threshold, "threshold")
+        checked_share(self._threshold, "threshold")
         check_model_count(self, *self._count_models(training.labels))
         self.subsets_ = [list(subset) for subset in self._subsets(training.labels)]
         self._n_votes = np.bincount(np.concatenate(self.subsets_))
@@ -53,19 +53,21 @@ class Powersets(Transformation):
 
         self._fit_models(training, map(task, self.subsets_), len(self.subsets_))
 
-    def _mean(self, opinions: Iterable[Any], rows: int) -> Floats:
+    def _mean_by_label(self, predictions: Iterable[Any], rows: int) -> Floats:
         """For each label, the mean of what the models that cover it say."""
         total = np.zeros((len(self._n_votes), rows))
-        for subset, opinion in zip(self.subsets_, opinions, strict=True):
-            total[subset] += opinion.T
+        for subset, prediction in zip(self.subsets_, predictions, strict=True):
+            total[subset] += prediction.T
         return total.T / self._n_votes
 
     def _predict(self, X: Features) -> Bits:
         votes = map(np.ndarray.__getitem__, self._states, self._classes_by_model(X))
-        return (self._mean(votes, n_rows(X)) >= self._threshold).astype(np.int8)
+        return (self._mean_by_label(votes, n_rows(X)) >= self._threshold).astype(np.int8)
 
     def _predict_proba(self, X: Features) -> Floats:
-        return self._mean(map(np.matmul, self._probabilities_by_model(X), self._states), n_rows(X))
+        return self._mean_by_label(
+            map(np.matmul, self._probabilities_by_model(X), self._states), n_rows(X)
+        )
 
     def _cells_per_row(self) -> int:
         return sum(map(len, self._states)) + len(self._n_votes)
@@ -193,11 +195,11 @@ class RandomKLabelsets(Powersets):
 
     def _subsets(self, labels: Context) -> Iterable[Sequence[int]]:
         count, k = self._count_models(labels)[0], min(self.k, labels.n_labels)
-        random = self._random()
+        random = self._random_generator()
         subsets: dict[tuple[int, ...], None] = {}
         while len(subsets) < count:
             # Dealing out whole shuffles covers every label, and all about equally often.
             shuffled = random.permutation(labels.n_labels)
-            dealt = np.resize(shuffled, (math.ceil(labels.n_labels / k), k))
-            subsets.update(dict.fromkeys(map(tuple, np.sort(dealt).tolist())))
+            drawn = np.resize(shuffled, (math.ceil(labels.n_labels / k), k))
+            subsets.update(dict.fromkeys(map(tuple, np.sort(drawn).tolist())))
         return list(subsets)[:count]

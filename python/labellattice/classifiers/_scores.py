@@ -12,7 +12,7 @@ from .._support.errors import InputError
 METRICS = ("subset_accuracy", "jaccard", "label_accuracy", "f1")
 
 
-def scores(truth: LabelData, predicted: LabelData, empty_score: float) -> dict[str, float]:
+def mean_scores(truth: LabelData, predicted: LabelData, empty_score: float) -> dict[str, float]:
     """Each of `METRICS`. Two empty sets have a Jaccard and an F1 of `empty_score`."""
     first: Any = as_context(truth).to_sparse()
     second = as_context(predicted).to_sparse()

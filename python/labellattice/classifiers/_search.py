@@ -17,7 +17,7 @@ Row i of X is paired with each of the rows `which[i]` of the 0/1 matrix `prefixe
 """
 
 
-def _extended(log_joint: Floats, log_odds: Floats) -> Floats:
+def _extend_prefixes(log_joint: Floats, log_odds: Floats) -> Floats:
     """The log probabilities of all prefixes with the next label off, then of all with it on."""
     shared = log_joint - np.log1p(np.exp(-np.abs(log_odds)))
     return np.hstack([shared - np.maximum(log_odds, 0), shared + np.minimum(log_odds, 0)])
@@ -29,12 +29,14 @@ def beam_search(conditional: Conditional, n_rows: int, n_labels: int, width: int
     prefixes = np.zeros((n_rows, 1, n_labels), dtype=np.int8)
     log_joint = np.zeros((n_rows, 1))
     for step in range(n_labels):
-        held = log_joint.shape[1]
+        n_prefixes = log_joint.shape[1]
         which = np.arange(log_joint.size).reshape(log_joint.shape)
-        log_joint = _extended(log_joint, conditional(step, prefixes.reshape(-1, n_labels), which))
+        log_joint = _extend_prefixes(
+            log_joint, conditional(step, prefixes.reshape(-1, n_labels), which)
+        )
         best = np.argsort(-log_joint, axis=1, kind="stable")[:, :width]
-        prefixes, log_joint = prefixes[rows, best % held], log_joint[rows, best]
-        prefixes[:, :, step] = best >= held
+        prefixes, log_joint = prefixes[rows, best % n_prefixes], log_joint[rows, best]
+        prefixes[:, :, step] = best >= n_prefixes
     return prefixes[:, 0]
 
 
@@ -59,7 +61,7 @@ def trie_search(
         child = np.full((2, len(sets)), -1)
         child[column[children], node_of_set[children]] = children
 
-        log_joint = _extended(log_joint, conditional(step, prefixes, nodes))
+        log_joint = _extend_prefixes(log_joint, conditional(step, prefixes, nodes))
         nodes = np.hstack([child[0, nodes], child[1, nodes]])
         log_joint[nodes < 0] = -np.inf
         best, log_joint = most_likely(log_joint, min(width, len(children)))

@@ -19,7 +19,7 @@ from .._support.errors import InputError, TooLargeError, warn
 from .._support.estimators import checked_features
 from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
 from .._support.progress import ProgressBar
-from ._labels import square_shape
+from ._labels import checked_square_shape
 
 _FEW_ROWS = 200
 _MANY_FEATURES = 10
@@ -27,7 +27,7 @@ _MANY_FEATURES = 10
 _TIE_BREAK = 1e-3
 
 
-def features_for(X: Any, context: Context) -> Any:
+def checked_features_for(X: Any, context: Context) -> Any:
     """`X` in a form whose rows can be taken, if it has one row per row of labels."""
     X = checked_features(X)
     if X.shape[0] != context.n_rows:
@@ -38,7 +38,7 @@ def features_for(X: Any, context: Context) -> Any:
 
 
 @contextlib.contextmanager
-def explained(failure: str) -> Iterator[None]:
+def explain_bad_features(failure: str) -> Iterator[None]:
     """Turn scikit-learn's refusal of the features into our error."""
     try:
         yield
@@ -89,8 +89,8 @@ def mutual_information_given_features(
         0.3
     """
     context = as_nonempty_context(labels)
-    shape = square_shape(context, "The mutual information")
-    X = features_for(X, context)
+    shape = checked_square_shape(context, "The mutual information")
+    X = checked_features_for(X, context)
     if whole_number(n_neighbors, "n_neighbors", least=1) > _core.measures.MAX_NEIGHBOURS:
         raise TooLargeError(
             f"n_neighbors is {n_neighbors}, and the limit is {_core.measures.MAX_NEIGHBOURS}. "
@@ -99,7 +99,7 @@ def mutual_information_given_features(
     n_centres = min(whole_number(max_rows, "max_rows", least=1), context.n_rows)
     size = min(n_neighbors + 1, context.n_rows)
     random = np.random.default_rng(resolve_seed(random_state))
-    points = _scaled(X, random)
+    points = _scale_features(X, random)
     _warn_if_unreliable(context, n_features=points.shape[1] - 1)
 
     centres = random.choice(context.n_rows, n_centres, replace=False)
@@ -115,9 +115,9 @@ def mutual_information_given_features(
     return _core.measures.information_near(context._cells, found.ravel(), size).reshape(shape)
 
 
-def _scaled(X: Any, random: np.random.Generator) -> Any:
+def _scale_features(X: Any, random: np.random.Generator) -> Any:
     """X at unit variance, and a faint random feature so that row order breaks no ties."""
-    with explained("X cannot be used"):
+    with explain_bad_features("X cannot be used"):
         X = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     scaled = StandardScaler(with_mean=not sparse.issparse(X)).fit_transform(X)
     parts: list[Any] = [scaled, _TIE_BREAK * random.random((X.shape[0], 1))]

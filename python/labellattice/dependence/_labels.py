@@ -21,7 +21,7 @@ Label: TypeAlias = str | int
 MAX_PAIRS = 20_000_000
 
 
-def square_shape(context: Context, what: str) -> tuple[int, int]:
+def checked_square_shape(context: Context, what: str) -> tuple[int, int]:
     """The shape of a matrix of all pairs, if it fits in memory."""
     shape = (context.n_labels, context.n_labels)
     check_dense_size(what, shape, 8, "Use dependence.strongest_pairs, which needs no matrix.")
@@ -66,7 +66,7 @@ def mutual_information(labels: LabelData) -> NDArray[np.float64]:
                [0., 0., 1.]])
     """
     context = as_nonempty_context(labels)
-    shape = square_shape(context, "The mutual information")
+    shape = checked_square_shape(context, "The mutual information")
     return _core.measures.mutual_information(context._cells).reshape(shape)
 
 
@@ -90,7 +90,7 @@ def correlation(labels: LabelData) -> NDArray[np.float64]:
                [ 0.,  0.,  1.]])
     """
     context = as_nonempty_context(labels)
-    shape = square_shape(context, "The correlation")
+    shape = checked_square_shape(context, "The correlation")
     matrix = _core.measures.correlation(context._cells).reshape(shape)
     np.fill_diagonal(matrix, 1)
     return matrix

@@ -22,7 +22,7 @@ from .._support.errors import InputError, TooLargeError
 from .._support.estimators import clone_with_seed, take
 from .._support.options import RandomState, resolve_seed, whole_number
 from .._support.progress import ProgressBar
-from ._features import explained, features_for
+from ._features import checked_features_for, explain_bad_features
 from ._labels import Label, label_position
 
 
@@ -67,13 +67,13 @@ def performance_difference(
         True
     """
     context = as_nonempty_context(labels)
-    X = features_for(X, context)
+    X = checked_features_for(X, context)
     if context.n_rows < 2:
         raise InputError("The data has 1 row, which cannot be cross-validated. Give at least 2.")
     n_folds = 2 * whole_number(n_repeats, "n_repeats", least=1)
-    chosen = _pairs(context, pairs, n_folds, whole_number(max_models, "max_models"))
+    chosen = _choose_pairs(context, pairs, n_folds, whole_number(max_models, "max_models"))
     random = np.random.default_rng(resolve_seed(random_state))
-    model = clone_with_seed(_classifier(estimator, X), int(random.integers(2**31)))
+    model = clone_with_seed(_classifier_or_default(estimator, X), int(random.integers(2**31)))
 
     columns = context._cells.transpose()
     halvings = (np.array_split(random.permutation(context.n_rows), 2) for _ in range(n_repeats))
@@ -101,15 +101,13 @@ def performance_difference(
     )
 
 
-def _pairs(context: Context, pairs: Any, n_folds: int, max_models: int) -> NDArray[np.int64]:
+def _choose_pairs(context: Context, pairs: Any, n_folds: int, max_models: int) -> NDArray[np.int64]:
     """The columns of each pair, if their models are not too many."""
     if pairs is None:
         n_labels, n_pairs = context.n_labels, context.n_labels * (context.n_labels - 1) // 2
     else:
-        listed = (
-            pairs.select(pairs.columns[:2]).rows() if isinstance(pairs, pl.DataFrame) else pairs
-        )
-        positions = np.array([_positions(context, pair) for pair in listed], dtype=np.int64)
+        given = pairs.select(pairs.columns[:2]).rows() if isinstance(pairs, pl.DataFrame) else pairs
+        positions = np.array([_pair_positions(context, pair) for pair in given], dtype=np.int64)
         n_labels, n_pairs = len(np.unique(positions)), len(positions)
     if (n_models := n_folds * (n_labels + n_pairs)) > max_models:
         raise TooLargeError(
@@ -121,13 +119,13 @@ def _pairs(context: Context, pairs: Any, n_folds: int, max_models: int) -> NDArr
     return positions.reshape(-1, 2)
 
 
-def _positions(context: Context, pair: Any) -> list[int]:
+def _pair_positions(context: Context, pair: Any) -> list[int]:
     if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
         raise InputError(f'pairs holds {pair!r}. Give a list of pairs, such as [("sea", "sun")].')
     return [label_position(context, label) for label in pair]
 
 
-def _classifier(estimator: Any, X: Any) -> Any:
+def _classifier_or_default(estimator: Any, X: Any) -> Any:
     if estimator is None:
         scaler = StandardScaler(with_mean=not sparse.issparse(X))
         return make_pipeline(scaler, LogisticRegression(max_iter=1000))
@@ -153,7 +151,7 @@ def _score_fold(
         classes, known = np.unique(target[train], return_inverse=True)
         if len(classes) == 1:
             return target[test] == classes[0]
-        with explained("The estimator failed"):
+        with explain_bad_features("The estimator failed"):
             predicted = np.ravel(clone(model).fit(X_train, known).predict(X_test))
         return target[test] == classes[predicted]
 

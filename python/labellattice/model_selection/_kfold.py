@@ -12,7 +12,7 @@ from .._support.errors import InputError
 from .._support.options import RandomState, flag, whole_number
 from ._rows import Rows, check_length
 from ._sizes import fold_sizes
-from ._split import deal, other_rows
+from ._split import assign_rows, other_rows
 
 
 class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
@@ -61,7 +61,7 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
         if X is not None:
             check_length(X, "X", context.n_rows)
         seed = 0 if self.random_state is None and not self.shuffle else self.random_state
-        folds = deal(context, fold_sizes(self.n_splits, context.n_rows), groups, seed)
+        folds = assign_rows(context, fold_sizes(self.n_splits, context.n_rows), groups, seed)
         return ((other_rows(test, context.n_rows), test) for test in folds)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:

@@ -46,14 +46,14 @@ def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
     for part in parts.values() if isinstance(parts, Mapping) else given:
         _refuse_data(part)
     if isinstance(parts, Mapping):
-        named = {str(name): _positions(rows, name, context) for name, rows in parts.items()}
+        named = {str(name): _part_positions(rows, name, context) for name, rows in parts.items()}
     elif isinstance(given[0], str) or not isinstance(given[0], Iterable | slice):
-        named = _from_column(given, context.n_rows)
+        named = _parts_from_column(given, context.n_rows)
     elif all(map(_is_pair, given)):
-        named = _from_pairs(given, context)
+        named = _parts_from_pairs(given, context)
         train = train if train != "auto" else "train" if len(given) == 1 else None
     else:
-        named = {str(at): _positions(rows, at, context) for at, rows in enumerate(given)}
+        named = {str(at): _part_positions(rows, at, context) for at, rows in enumerate(given)}
     names, rows = list(named), list(named.values())
     return Parts(names, rows, _training_part(train, names, [len(part) for part in rows]))
 
@@ -67,7 +67,7 @@ def _refuse_data(part: object) -> None:
         )
 
 
-def _positions(rows: Any, name: object, context: Context) -> Rows:
+def _part_positions(rows: Any, name: object, context: Context) -> Rows:
     try:
         positions = context._row_positions(rows)
     except InputError as error:
@@ -81,7 +81,7 @@ def _positions(rows: Any, name: object, context: Context) -> Rows:
     return positions
 
 
-def _from_column(column: list[Any], n_rows: int) -> dict[str, Rows]:
+def _parts_from_column(column: list[Any], n_rows: int) -> dict[str, Rows]:
     if len(column) != n_rows:
         raise InputError(
             f"parts has {counted(len(column), 'value')} for {counted(n_rows, 'row')}. {_FORMS}"
@@ -99,14 +99,16 @@ def _is_pair(item: Any) -> bool:
     return isinstance(item, tuple | list) and len(item) == 2 and all(map(np.ndim, item))
 
 
-def _from_pairs(pairs: list[Any], context: Context) -> dict[str, Rows]:
+def _parts_from_pairs(pairs: list[Any], context: Context) -> dict[str, Rows]:
     if len(pairs) == 1:
         halves = zip(("train", "test"), pairs[0], strict=True)
-        return {name: _positions(rows, name, context) for name, rows in halves}
-    folds = {str(at): _positions(test, at, context) for at, (_, test) in enumerate(pairs)}
+        return {name: _part_positions(rows, name, context) for name, rows in halves}
+    folds = {str(at): _part_positions(test, at, context) for at, (_, test) in enumerate(pairs)}
     tested = np.sort(np.concatenate(list(folds.values())))
     for (name, test), (train, _) in zip(folds.items(), pairs, strict=True):
-        if not np.array_equal(np.sort(np.append(_positions(train, name, context), test)), tested):
+        if not np.array_equal(
+            np.sort(np.append(_part_positions(train, name, context), test)), tested
+        ):
             raise InputError(
                 f"The training rows of pair {name} are not the test rows of the other pairs, so "
                 "these are not k folds. Audit one (train, test) pair at a time."

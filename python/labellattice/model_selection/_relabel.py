@@ -69,9 +69,9 @@ class RelabelReport(Displayed):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw how each label moved in the entropy triangle."""
-        from ..plot._sweep import drift
+        from ..plot._sweep import draw_label_paths
 
-        return drift({"before": self.before, "after": self.after}, ax)
+        return draw_label_paths({"before": self.before, "after": self.after}, ax)
 
     def _plain(self) -> dict[str, object]:
         names = ("threshold", "n_rows", "n_rows_changed", "n_labelsets_before", "n_labelsets_after")
@@ -109,14 +109,18 @@ def max_frequency(context: Context) -> int:
     return int(context._cells.labelsets()[1].max())
 
 
-def check_threshold(threshold: object, most: int) -> int:
+def check_threshold(threshold: object, top_frequency: int) -> int:
     """`threshold` as an int, if it is below the `max_frequency` of the data."""
     checked = whole_number(threshold, "threshold")
-    if checked >= most:
-        limit = "Only 0 works, which changes nothing" if most == 1 else f"Give at most {most - 1:,}"
+    if checked >= top_frequency:
+        limit = (
+            "Only 0 works, which changes nothing"
+            if top_frequency == 1
+            else f"Give at most {top_frequency - 1:,}"
+        )
         raise InputError(
             f"A threshold of {checked:,} leaves no labelset: the most frequent one has "
-            f"{counted(most, 'row')}. {limit}. Splitting needs no relabelling."
+            f"{counted(top_frequency, 'row')}. {limit}. Splitting needs no relabelling."
         )
     return checked
 

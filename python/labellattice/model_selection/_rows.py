@@ -38,7 +38,7 @@ def check_length(array: Any, name: str, n_rows: int) -> None:
         )
 
 
-def take(array: Any, rows: Rows) -> Any:
+def take_rows(array: Any, rows: Rows) -> Any:
     """The given rows, in a container of the same type. Other collections become lists."""
     if isinstance(array, Sequence):
         taken = map(array.__getitem__, rows.tolist())
@@ -51,7 +51,7 @@ def take(array: Any, rows: Rows) -> Any:
     # Elsewhere `take` may flatten, as NumPy's does.
     if _library(array) in ("labellattice", "pandas", "pyarrow"):
         return array.take(rows)
-    return array[rows] if hasattr(array, "__getitem__") else take(list(array), rows)
+    return array[rows] if hasattr(array, "__getitem__") else take_rows(list(array), rows)
 
 
 def with_labels_of(labels: Any, donors: Rows) -> Any:
@@ -61,7 +61,7 @@ def with_labels_of(labels: Any, donors: Rows) -> Any:
             context._cells.take(donors), context._label_names, context._row_names
         )
         return labels._replace(context=new) if isinstance(labels, Dataset) else new
-    taken = take(labels, donors)
+    taken = take_rows(labels, donors)
     if isinstance(taken, list | tuple):
         return type(taken)(map(copy.copy, taken))
     return taken.set_axis(labels.index) if _library(labels) == "pandas" else taken

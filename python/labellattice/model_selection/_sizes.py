@@ -38,14 +38,16 @@ def fold_sizes(n_splits: int, n_rows: int) -> Sizes:
 
 def part_sizes(sizes: Iterable[float], n_rows: int) -> Sizes:
     """Each size rounded down, and the rows then left given to the largest remainders."""
-    listed = isinstance(sizes, Iterable) and not isinstance(sizes, str | Mapping | set)
-    given = list(sizes) if listed else []
+    is_list = isinstance(sizes, Iterable) and not isinstance(sizes, str | Mapping | set)
+    given = list(sizes) if is_list else []
     if not given:
         raise InputError(
             f"sizes is {sizes!r}. Give a list with a share or a number of rows for each part, "
             "such as [0.8, 0.2]."
         )
-    shares = [_share(size, f"The size of part {at}", n_rows) for at, size in enumerate(given)]
+    shares = [
+        _size_as_share(size, f"The size of part {at}", n_rows) for at, size in enumerate(given)
+    ]
     total = sum(shares, Fraction())
     if abs(total - 1) < _SUM_TOLERANCE and not any(isinstance(size, Integral) for size in given):
         shares, total = [share / total for share in shares], Fraction(1)
@@ -56,24 +58,24 @@ def part_sizes(sizes: Iterable[float], n_rows: int) -> Sizes:
     queue = sorted(range(len(given)), key=lambda at: (counts[at] > 0, -(shares[at] * n_rows % 1)))
     for at in queue[:left]:
         counts[at] += 1
-    return _checked(counts, shares, [f"Part {at}" for at in range(len(counts))], n_rows)
+    return _checked_sizes(counts, shares, [f"Part {at}" for at in range(len(counts))], n_rows)
 
 
 def train_test_sizes(train_size: float | None, test_size: float | None, n_rows: int) -> Sizes:
     """As in scikit-learn: the test part is rounded up, and is a quarter if no size is given."""
     if train_size is None:
-        test = _share(0.25 if test_size is None else test_size, "test_size", n_rows)
+        test = _size_as_share(0.25 if test_size is None else test_size, "test_size", n_rows)
         train = max(1 - test, Fraction())
     else:
-        train = _share(train_size, "train_size", n_rows)
+        train = _size_as_share(train_size, "train_size", n_rows)
         rest = max(1 - train, Fraction())
-        test = rest if test_size is None else _share(test_size, "test_size", n_rows)
+        test = rest if test_size is None else _size_as_share(test_size, "test_size", n_rows)
     _check_total(train + test, n_rows)
     counts = [math.floor(train * n_rows), math.ceil(test * n_rows)]
-    return _checked(counts, [train, test], ["The training part", "The test part"], n_rows)
+    return _checked_sizes(counts, [train, test], ["The training part", "The test part"], n_rows)
 
 
-def _share(size: object, name: str, n_rows: int) -> Fraction:
+def _size_as_share(size: object, name: str, n_rows: int) -> Fraction:
     if n_rows == 0:
         raise InputError("The data has no rows. Give at least one row for each part.")
     if isinstance(size, Real) and not isinstance(size, bool):
@@ -97,7 +99,9 @@ def _check_total(total: Fraction, n_rows: int) -> None:
         )
 
 
-def _checked(counts: list[int], shares: list[Fraction], names: list[str], n_rows: int) -> Sizes:
+def _checked_sizes(
+    counts: list[int], shares: list[Fraction], names: list[str], n_rows: int
+) -> Sizes:
     if len(counts) > n_rows:
         raise InputError(
             f"The data has {counted(n_rows, 'row')}, too few for {len(counts):,} parts. "

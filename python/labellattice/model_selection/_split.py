@@ -11,7 +11,7 @@ from .. import _core
 from .._data.context import Context, LabelData, as_context
 from .._support.errors import InputError
 from .._support.options import RandomState, flag, resolve_seed
-from ._rows import Rows, check_length, number_groups, take
+from ._rows import Rows, check_length, number_groups, take_rows
 from ._sizes import Sizes, part_sizes, train_test_sizes
 
 
@@ -45,7 +45,7 @@ def split(
         (4, 2)
     """
     context = as_context(labels)
-    return deal(context, part_sizes(sizes, context.n_rows), groups, random_state)
+    return assign_rows(context, part_sizes(sizes, context.n_rows), groups, random_state)
 
 
 def train_test_split(
@@ -90,15 +90,17 @@ def train_test_split(
         check_length(array, f"Array {position}", context.n_rows)
     sizes = train_test_sizes(train_size, test_size, context.n_rows)
     shuffle, seed = flag(shuffle, "shuffle"), resolve_seed(random_state)
-    parts = deal(context, sizes, groups, seed)
+    parts = assign_rows(context, sizes, groups, seed)
     if shuffle:
         # Unlike a Generator's, the stream of a RandomState is the same in every NumPy version.
         random = np.random.RandomState(divmod(seed, 2**32))
         parts = [random.permutation(rows) for rows in parts]
-    return [take(array, rows) for array in arrays for rows in parts]
+    return [take_rows(array, rows) for array in arrays for rows in parts]
 
 
-def deal(context: Context, sizes: Sizes, groups: Any, random_state: RandomState) -> list[Rows]:
+def assign_rows(
+    context: Context, sizes: Sizes, groups: Any, random_state: RandomState
+) -> list[Rows]:
     """The rows of each part."""
     numbers = None if groups is None else number_groups(groups, context.n_rows).of_row
     shares = [share.as_integer_ratio() for share in sizes.shares]

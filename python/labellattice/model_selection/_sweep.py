@@ -20,7 +20,7 @@ from .._support.wording import counted
 from ._relabel import RelabelReport, Weights, check_threshold, max_frequency, relabel
 from ._rows import Rows, with_labels_of
 from ._sizes import fold_sizes
-from ._split import deal, other_rows
+from ._split import assign_rows, other_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -125,15 +125,15 @@ def threshold_sweep(
     sizes = fold_sizes(whole_number(n_splits, "n_splits", least=2), context.n_rows)
     limit = min(whole_number(max_concepts, "max_concepts"), 2**63)
     seed, threads = resolve_seed(random_state), resolve_threads(n_jobs)
-    steps = _steps(thresholds, max_frequency(context))
+    steps = _checked_thresholds(thresholds, max_frequency(context))
     reports, by_threshold = [], []
     by_fold: list[dict[str, Any]] = []
     with ProgressBar(progress, "Sweeping thresholds") as bar:
         for threshold in steps:
             donors, report = relabel(context, threshold, weights, seed)
-            meter = _Meter(with_labels_of(context, donors), limit, threads)
+            measurer = _FoldMeasurer(with_labels_of(context, donors), limit, threads)
             folds = []
-            for fold in meter.folds(deal(meter.whole, sizes, None, seed)):
+            for fold in measurer.measure_folds(assign_rows(measurer.whole, sizes, None, seed)):
                 folds.append({"threshold": threshold, **fold})
                 bar(len(by_fold) + len(folds), 2 * n_splits * len(steps))
             reports.append(report)
@@ -144,7 +144,7 @@ def threshold_sweep(
                     "rows_changed": report.n_rows_changed,
                     "labels_lost": len(report.labels_lost),
                     "labelsets": report.n_labelsets_after,
-                    "concepts": meter.concepts,
+                    "concepts": measurer.concepts,
                     **report.after.aggregate._asdict(),
                     "keeps_lattice": all(fold["keeps_lattice"] for fold in folds),
                 }
@@ -156,52 +156,55 @@ def threshold_sweep(
     return ThresholdSweep(tuple(reports), limit, *map(FrozenTable, tables))
 
 
-def _steps(thresholds: Iterable[int] | None, most: int) -> list[int]:
+def _checked_thresholds(thresholds: Iterable[int] | None, top_frequency: int) -> list[int]:
     if thresholds is None:
-        if too_high := [str(step) for step in _USUAL_THRESHOLDS if step >= most]:
+        if too_high := [str(step) for step in _USUAL_THRESHOLDS if step >= top_frequency]:
             warn(
-                f"The most frequent labelset has {counted(most, 'row')}, so the sweep leaves out "
-                f"the default thresholds that no labelset passes: {', '.join(too_high)}."
+                f"The most frequent labelset has {counted(top_frequency, 'row')}, so the sweep "
+                "leaves out the default thresholds that no labelset passes: "
+                f"{', '.join(too_high)}."
             )
-        return [step for step in _USUAL_THRESHOLDS if step < most]
+        return [step for step in _USUAL_THRESHOLDS if step < top_frequency]
     given = list(thresholds) if isinstance(thresholds, Iterable) else []
     if not given:
         raise InputError(f"thresholds is {thresholds!r}. Give a list, such as [0, 1, 4].")
-    return sorted({check_threshold(threshold, most) for threshold in given})
+    return sorted({check_threshold(threshold, top_frequency) for threshold in given})
 
 
-class _Meter:
+class _FoldMeasurer:
     """Measures parts of one data set."""
 
     def __init__(self, whole: Context, limit: int, threads: int) -> None:
         self.whole, self._limit, self._threads = whole, limit, threads
-        self.concepts = self._count(whole)
+        self.concepts = self._count_concepts(whole)
         sets, _, self._labelset_of_row = whole._cells.labelsets()
         self._irreducible = _core.lattice.join_irreducible(sets, threads)
 
-    def _count(self, context: Context) -> int | None:
+    def _count_concepts(self, context: Context) -> int | None:
         return _core.enumerate.count_up_to(context._cells, 0, self._limit, self._threads, None)
 
-    def folds(self, tests: list[Rows]) -> Iterator[dict[str, Any]]:
+    def measure_folds(self, tests: list[Rows]) -> Iterator[dict[str, Any]]:
         """The test parts, then the training parts."""
         too_large = set()
         for fold, test in enumerate(tests):
-            measured = self._part(test)
+            measured = self._measure_part(test)
             if measured["concepts"] is None:
                 too_large.add(fold)
             yield {"fold": fold, "part": "test", **measured}
         for fold, test in enumerate(tests):
             # Training rows have all the concepts of each other fold, and more.
-            measured = self._part(other_rows(test, self.whole.n_rows), bool(too_large - {fold}))
+            measured = self._measure_part(
+                other_rows(test, self.whole.n_rows), bool(too_large - {fold})
+            )
             yield {"fold": fold, "part": "train", **measured}
 
-    def _part(self, rows: Rows, too_large: bool = False) -> dict[str, Any]:
+    def _measure_part(self, rows: Rows, too_large: bool = False) -> dict[str, Any]:
         part, labelsets = self.whole.take(rows), np.unique(self._labelset_of_row[rows])
         keeps = bool(self._irreducible[labelsets].sum() == self._irreducible.sum())
         return {
             "rows": len(rows),
             "labelsets": len(labelsets),
-            "concepts": self.concepts if keeps or too_large else self._count(part),
+            "concepts": self.concepts if keeps or too_large else self._count_concepts(part),
             **smet(part).aggregate._asdict(),
             "keeps_lattice": keeps,
         }

@@ -39,14 +39,14 @@ class Tally:
         self._members = _indicator(self.part_of, self.rows, (self.n_parts, n_rows))
         self.group_of_row = None if groups is None else _one_hot(groups.of_row)
 
-    def count(self, things: Matrix) -> Matrix:
-        """From rows × things, parts × things."""
-        return csr_array(self._members @ things)
+    def count(self, items: Matrix) -> Matrix:
+        """From rows × items, parts × items."""
+        return csr_array(self._members @ items)
 
-    def pieces(self, things: Matrix) -> Counts:
+    def n_units(self, items: Matrix) -> Counts:
         """In how many parts each thing could be: its rows, or the groups that have it."""
-        spread = things if self.group_of_row is None else csr_array(self.group_of_row.T @ things)
-        return np.bincount(spread.indices, minlength=things.shape[1])
+        spread = items if self.group_of_row is None else csr_array(self.group_of_row.T @ items)
+        return np.bincount(spread.indices, minlength=items.shape[1])
 
 
 class LabelTally:
@@ -58,12 +58,12 @@ class LabelTally:
         cells = context.to_sparse().astype(np.int64)
         self.totals = context.label_counts
         self.counts: Counts = tally.count(cells).toarray()
-        present, pieces = np.count_nonzero(self.counts, axis=0), tally.pieces(cells)
-        self.avoidable = np.maximum(np.minimum(pieces, tally.n_parts) - present, 0)
+        present, n_units = np.count_nonzero(self.counts, axis=0), tally.n_units(cells)
+        self.avoidable = np.maximum(np.minimum(n_units, tally.n_parts) - present, 0)
         self.unavoidable = tally.n_parts - present - self.avoidable
         if tally.train is None:
             self.untrained = (present < 2) & (self.totals > 0)
-            self.trainable = self.untrained & (pieces > 1)
+            self.trainable = self.untrained & (n_units > 1)
         else:
             self.untrained = self.trainable = (self.counts[tally.train] == 0) & (self.totals > 0)
         due = np.outer(tally.sizes, self.totals) / tally.n_rows
@@ -83,7 +83,7 @@ class LabelsetTally:
     def __init__(self, tally: Tally, context: Context) -> None:
         sets, _, of_row = context._cells.labelsets()
         one_hot = _one_hot(of_row)
-        counts, pieces = tally.count(one_hot), tally.pieces(one_hot)
+        counts, n_units = tally.count(one_hot), tally.n_units(one_hot)
         part, labelset = tally.part_of, of_row[tally.rows]
         in_parts = np.bincount(counts.indices, minlength=sets.n_rows)
         if tally.train is None:
@@ -92,7 +92,7 @@ class LabelsetTally:
             unseen = ~np.isin(labelset, labelset[part == tally.train])
         self.unseen_rows = tally.rows[unseen]
         self.unseen_by_part = np.bincount(part[unseen], minlength=tally.n_parts)
-        self.unseen_alone = int((pieces[labelset[unseen]] == 1).sum())
+        self.unseen_alone = int((n_units[labelset[unseen]] == 1).sum())
         # Every fold is tested, but a single training part could have taken any row.
         self.unseen_avoidable = len(self.unseen_rows) - self.unseen_alone * (tally.train is None)
 
@@ -107,9 +107,9 @@ class LabelsetTally:
             tally.sizes if tally.train is not None else np.full(tally.n_parts, tally.sizes.mean())
         )
         due_from = np.ceil(tally.n_rows / sizes - 1e-9)
-        irreducible_pieces = pieces[irreducible]
-        n_due = self.n_irreducibles - np.searchsorted(np.sort(irreducible_pieces), due_from)
-        n_held = np.count_nonzero(irreducible_pieces[held.col] >= due_from[held.row])
+        irreducible_units = n_units[irreducible]
+        n_due = self.n_irreducibles - np.searchsorted(np.sort(irreducible_units), due_from)
+        n_held = np.count_nonzero(irreducible_units[held.col] >= due_from[held.row])
         self.lost_avoidable = int(n_due.sum() - n_held)
 
         if tally.train is None:
@@ -117,7 +117,7 @@ class LabelsetTally:
             self.training_keeps = (alone == 0) & in_parts[irreducible].all()
             untrained = irreducible & (in_parts < 2)
             self.untrained = int(untrained.sum())
-            self.trainable = int((pieces[untrained] > 1).sum())
+            self.trainable = int((n_units[untrained] > 1).sum())
         else:
             self.untrained = int(self.lost_by_part[tally.train])
             no_room = max(self.n_irreducibles - int(tally.sizes[tally.train]), 0)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props, shortened
+from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props, shorten_name
 
 if TYPE_CHECKING:
     from ..classifiers import Comparison
@@ -32,7 +32,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
     """
     names, ranks = comparison.ranks["method"].to_list(), comparison.ranks["rank"].to_list()
     count, difference = len(names), comparison.critical_difference
-    groups = _groups(ranks, difference)
+    groups = _inseparable_groups(ranks, difference)
     on_left = (count + 1) // 2
     first_row = 0.9 + _BAR_STEP * len(groups)
     ax = ax or new_axes(8, 1.5 + 0.26 * (first_row + on_left))
@@ -42,7 +42,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
         side, edge, row = (-1, left, at) if at < on_left else (1, right, count - 1 - at)
         ax.plot([rank, rank, edge], [0, first_row + row, first_row + row], color=INK, lw=0.9)
         ax.annotate(
-            f"{shortened(name, 36)} ({rank:.2f})",
+            f"{shorten_name(name, 36)} ({rank:.2f})",
             (edge, first_row + row),
             xytext=(4 * side, 0),
             textcoords="offset points",
@@ -61,7 +61,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
     ax.spines[["left", "right", "bottom"]].set_visible(False)
     ax.spines["top"].set_bounds(1, count)
     ax.set_title(
-        f"Mean rank by {comparison.scoring} over {comparison._blocks()}", **plain_text_props()
+        f"Mean rank by {comparison.scoring} over {comparison._ranked_over()}", **plain_text_props()
     )
     ax.set_xlabel(
         f"A bar joins methods within the critical difference, {difference:.2f} at "
@@ -72,7 +72,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
     return ax
 
 
-def _groups(ranks: list[float], difference: float) -> list[tuple[float, float]]:
+def _inseparable_groups(ranks: list[float], difference: float) -> list[tuple[float, float]]:
     """The ends of the longest runs of ascending `ranks` that span no more than `difference`."""
     first_by_last: dict[int, int] = {}
     for first, rank in enumerate(ranks):

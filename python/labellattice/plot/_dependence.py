@@ -17,10 +17,10 @@ from .._figures.style import (
     INK,
     PALE,
     checked_count,
-    inches_for,
+    longest_name_inches,
     new_axes,
     plain_text_props,
-    shortened,
+    shorten_name,
 )
 from .._support.errors import InputError
 from ..dependence._labels import correlation, mutual_information, strongest_pairs
@@ -59,17 +59,19 @@ def dependence(
     context = as_nonempty_context(labels)
     max_labels = checked_count(max_labels, "max_labels", _MAX_LABELS)
     if isinstance(measure, str):
-        names, matrix, caption = _measured(context, measure, max_labels)
+        names, matrix, caption = _compute_matrix(context, measure, max_labels)
     else:
-        names, matrix, caption = _given(context, measure, max_labels)
+        names, matrix, caption = _check_and_trim_matrix(context, measure, max_labels)
     n = len(names)
     order, branches = cluster_labels(matrix)
     cells = np.ma.masked_array(matrix[np.ix_(order, order)], np.eye(n, dtype=bool))
-    ticks = [shortened(names[label]) for label in order] if n <= _MAX_NAMED else []
+    ticks = [shorten_name(names[label]) for label in order] if n <= _MAX_NAMED else []
     if ax is None:
         side = float(np.interp(n, (1, _MAX_WITH_NUMBERS, 40, _MAX_NAMED), (1.8, 4.8, 5.6, 10)))
         side = side if ticks else 7
-        ax = new_axes(side + inches_for(ticks) + 1.3, 1.15 * side + inches_for(ticks) + 0.6)
+        ax = new_axes(
+            side + longest_name_inches(ticks) + 1.3, 1.15 * side + longest_name_inches(ticks) + 0.6
+        )
 
     signed = caption == "correlation" or matrix.min() < 0
     largest = float(np.abs(cells.filled(0)).max()) or 1.0
@@ -97,7 +99,9 @@ def dependence(
     return ax
 
 
-def _measured(context: Context, measure: str, n: int) -> tuple[Names, NDArray[np.float64], str]:
+def _compute_matrix(
+    context: Context, measure: str, n: int
+) -> tuple[Names, NDArray[np.float64], str]:
     if measure not in _MEASURES:
         raise InputError(
             f'measure is "{measure}". Give "correlation", "mutual_information" or an array.'
@@ -112,7 +116,9 @@ def _measured(context: Context, measure: str, n: int) -> tuple[Names, NDArray[np
     return context.label_names, function(context), caption
 
 
-def _given(context: Context, values: ArrayLike, n: int) -> tuple[Names, NDArray[np.float64], str]:
+def _check_and_trim_matrix(
+    context: Context, values: ArrayLike, n: int
+) -> tuple[Names, NDArray[np.float64], str]:
     matrix, side = np.asarray(values), context.n_labels
     numeric = matrix.dtype.kind in "biuf" and np.isfinite(matrix).all()
     if not numeric or matrix.shape != (side, side) or not np.allclose(matrix, matrix.T):

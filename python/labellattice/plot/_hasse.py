@@ -71,23 +71,23 @@ def draw(diagram: Diagram, ax: Axes | None = None) -> Axes:
     discs = []
     for node, (x, y) in zip(diagram.nodes, diagram.xy.tolist(), strict=True):
         mark = node.mark
-        discs += _disc(x, y, mark.radius, mark.meet_irreducible, mark.join_irreducible)
+        discs += _node_patches(x, y, mark.radius, mark.meet_irreducible, mark.join_irreducible)
         offset = mark.radius + TEXT_GAP
-        _write(ax, x, y + offset, node.labels, LABEL_SIZE, va="bottom", color=BLUE)
-        _write(ax, x, y - offset, node.rows, ROW_SIZE, va="top")
-    _write(ax, middle, top + _MARGIN, note, _NOTE_SIZE, va="bottom")
+        _draw_text(ax, x, y + offset, node.labels, LABEL_SIZE, va="bottom", color=BLUE)
+        _draw_text(ax, x, y - offset, node.rows, ROW_SIZE, va="top")
+    _draw_text(ax, middle, top + _MARGIN, note, _NOTE_SIZE, va="bottom")
 
     x, y = middle - sum(key_widths) / 2 + 2 * _KEY_RADIUS, bottom - 2 * _MARGIN
     for (text, upper, lower), key_width in zip(_KEY, key_widths, strict=True):
-        discs += _disc(x, y, _KEY_RADIUS, upper, lower)
-        _write(ax, x + 2 * _KEY_RADIUS, y, [text], ROW_SIZE, ha="left", va="center")
+        discs += _node_patches(x, y, _KEY_RADIUS, upper, lower)
+        _draw_text(ax, x + 2 * _KEY_RADIUS, y, [text], ROW_SIZE, ha="left", va="center")
         x += key_width
-    _write(ax, middle, y - _MARGIN, [_ROWS_KEY], ROW_SIZE, va="top")
+    _draw_text(ax, middle, y - _MARGIN, [_ROWS_KEY], ROW_SIZE, va="top")
     ax.add_collection(PatchCollection(discs, match_original=True, zorder=3))
     return ax
 
 
-def _disc(x: float, y: float, radius: float, upper: bool, lower: bool) -> list[Patch]:
+def _node_patches(x: float, y: float, radius: float, upper: bool, lower: bool) -> list[Patch]:
     parts: list[Patch] = [Circle((x, y), radius, facecolor="white")]
     if upper:
         parts.append(Wedge((x, y), radius, 0, 180, facecolor=BLUE))
@@ -107,7 +107,9 @@ class _ScaledText(Text):
         super().draw(renderer)
 
 
-def _write(ax: Axes, x: float, y: float, lines: Sequence[str], size: float, **style: Any) -> None:
+def _draw_text(
+    ax: Axes, x: float, y: float, lines: Sequence[str], size: float, **style: Any
+) -> None:
     if not lines:
         return
     backing = {"boxstyle": "square,pad=0.08", "facecolor": "white", "alpha": 0.85, "linewidth": 0}

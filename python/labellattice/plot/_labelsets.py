@@ -17,12 +17,12 @@ from .._figures.style import (
     INK,
     PALE,
     checked_count,
-    inches_for,
+    longest_name_inches,
     new_axes,
     new_figure,
     plain_text_props,
     root_figure,
-    shortened,
+    shorten_name,
 )
 
 # One unit of the axes is a cell of the dot matrix, and the bars are drawn to scale beside it.
@@ -64,7 +64,7 @@ def labelsets(
     chosen = chosen[np.argsort(-totals[chosen], kind="stable")]
     dots = np.array([np.isin(chosen, set_) for set_ in np.split(members, offsets[1:-1])]).T
     others = lengths - dots.sum(axis=0)
-    names = [shortened(name) for name in context._names_at(chosen)]
+    names = [shorten_name(name) for name in context._names_at(chosen)]
     if not lengths.all():
         dots, names = np.vstack([dots, lengths == 0]), [*names, "no labels"]
     names += ["other labels"] * bool(others.any())
@@ -96,7 +96,7 @@ def labelset_panels(data_sets: Mapping[str, LabelData]) -> Axes:
     panels = list(new_figure(1, 1).subplots(len(data_sets), squeeze=False).flat)
     for ax, (name, labels) in zip(panels, data_sets.items(), strict=True):
         labelsets(labels, ax=ax).set_title(
-            shortened(name, 60), loc="left", size=10, **plain_text_props()
+            shorten_name(name, 60), loc="left", size=10, **plain_text_props()
         )
     _fit_figure(panels)
     return cast(Axes, panels[0])
@@ -107,7 +107,7 @@ def _fit_figure(panels: list[Axes]) -> None:
     figure, grid = root_figure(panels[0]), panels[0].get_gridspec()
     assert grid is not None
     heights = [abs(ax.viewLim.height) * _CELL_INCHES for ax in panels]
-    names = inches_for(name.get_text() for ax in panels for name in ax.get_yticklabels())
+    names = longest_name_inches(name.get_text() for ax in panels for name in ax.get_yticklabels())
     width = max(ax.viewLim.width for ax in panels) * _CELL_INCHES + max(names, 0.5)
     grid.set_height_ratios(heights)
     figure.set_size_inches(width + 0.2, sum(heights) + 0.6 * len(panels))

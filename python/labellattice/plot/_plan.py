@@ -15,7 +15,7 @@ from .._figures.style import (
     checked_count,
     new_axes,
     plain_text_props,
-    shortened,
+    shorten_name,
 )
 from .._support.wording import in_bits
 
@@ -47,26 +47,26 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
     shown = plan.order[: checked_count(max_labels, "max_labels", _MOST_LABELS)]
     n_columns = -(-len(shown) // _ROWS)
     n_rows = -(-len(shown) // n_columns)
-    place = {label: (at // n_rows + _DOT, at % n_rows) for at, label in enumerate(shown)}
+    position = {label: (at // n_rows + _DOT, at % n_rows) for at, label in enumerate(shown)}
     ax = ax or new_axes(max(_COLUMN_INCHES * n_columns, 3.4), _ROW_INCHES * n_rows + 1.1)
 
     linked = {label for path in plan.paths if len(path) > 1 for label in path}
-    for label, (x, y) in place.items():
+    for label, (x, y) in position.items():
         ax.plot(x, y, "o", color=BLUE, markerfacecolor=BLUE if label in linked else "white")
-        name = shortened(plan.label_names[label], 24)
+        name = shorten_name(plan.label_names[label], 24)
         ax.text(x + 0.05, y, name, va="center", fontsize=9, color=INK, **plain_text_props())
 
-    links = [link for link in plan._links if link.parent in place]
+    links = [link for link in plan._links if link.parent in position]
     for parent, label, kind, bits in links:
-        x, y = place[parent]
+        x, y = position[parent]
         if kind == "extra":
-            if label in place:
-                _extra_link(ax, place[parent], place[label], plan.label_names[parent])
+            if label in position:
+                _draw_extra_link(ax, position[parent], position[label], plan.label_names[parent])
             continue
         # A link to the next column leaves at the foot of this one and enters at the head of that.
-        _arrow(ax, (x, y), (x, y + 1), BLUE)
-        if label in place and place[label][0] != x:
-            _arrow(ax, (x + 1, -1), place[label], BLUE)
+        _draw_arrow(ax, (x, y), (x, y + 1), BLUE)
+        if label in position and position[label][0] != x:
+            _draw_arrow(ax, (x + 1, -1), position[label], BLUE)
         if bits is not None:
             ax.text(x + 0.05, y + 0.5, in_bits(bits), va="center", fontsize=7, color=GREY)
 
@@ -80,7 +80,7 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
     return ax
 
 
-def _arrow(
+def _draw_arrow(
     ax: Axes, start: tuple[float, float], end: tuple[float, float], colour: str, bend: float = 0
 ) -> None:
     arrow = FancyArrowPatch(
@@ -97,12 +97,14 @@ def _arrow(
     ax.add_patch(arrow)
 
 
-def _extra_link(ax: Axes, start: tuple[float, int], end: tuple[float, int], parent: str) -> None:
+def _draw_extra_link(
+    ax: Axes, start: tuple[float, int], end: tuple[float, int], parent: str
+) -> None:
     """An arc within a column. From another column it would cross names, so it is written out."""
     if start[0] == end[0]:
         span = end[1] - start[1]
-        _arrow(ax, start, end, VERMILION, bend=(0.9 + 1.7 * span / _ROWS) / span)
+        _draw_arrow(ax, start, end, VERMILION, bend=(0.9 + 1.7 * span / _ROWS) / span)
     else:
-        text = f"also sees {shortened(parent, 14)}"
+        text = f"also sees {shorten_name(parent, 14)}"
         x, y = end[0] + 0.3, end[1] + 0.45
         ax.text(x, y, text, va="center", fontsize=7, color=VERMILION, **plain_text_props())

@@ -13,7 +13,7 @@ from .._figures.style import (
     checked_count,
     new_axes,
     plain_text_props,
-    shortened,
+    shorten_name,
 )
 from .._support.errors import InputError
 from ..model_selection._audit import SplitAudit
@@ -44,29 +44,33 @@ def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) ->
     used = audit.by_label.filter(audit.by_label["count"] > 0)
     used = used.sort("count", descending=True, maintain_order=True)
     counts = used["counts"].list.to_array(len(parts)).to_numpy()
-    due = np.outer(used["count"], parts["rows"]) / audit.n_rows
-    beyond = np.maximum(np.floor(due) - counts, counts - np.ceil(due)).clip(0) / np.sqrt(due)
+    expected = np.outer(used["count"], parts["rows"]) / audit.n_rows
+    beyond = np.maximum(np.floor(expected) - counts, counts - np.ceil(expected)).clip(0) / np.sqrt(
+        expected
+    )
     shown = np.sort(np.argsort(-beyond.max(axis=1), kind="stable")[:max_labels])
-    counts, due = counts[shown], due[shown]
+    counts, expected = counts[shown], expected[shown]
 
-    told_apart = len(parts) <= len(COLOURS)
-    line_height = max(0.24, 0.06 * len(parts)) if told_apart else 0.24
+    colour_per_part = len(parts) <= len(COLOURS)
+    line_height = max(0.24, 0.06 * len(parts)) if colour_per_part else 0.24
     ax = new_axes(7.5, 1.5 + line_height * max(len(shown), 4)) if ax is None else ax
     offsets = (np.arange(len(parts)) + 0.5) / len(parts) - 0.5
     y = np.arange(len(shown))[:, None] + 0.7 * offsets
-    colours = np.broadcast_to(COLOURS[: len(parts)] if told_apart else COLOURS[0], counts.shape)
-    bars = (np.floor(due) / due).ravel(), (np.ceil(due) / due).ravel()
+    colours = np.broadcast_to(
+        COLOURS[: len(parts)] if colour_per_part else COLOURS[0], counts.shape
+    )
+    bars = (np.floor(expected) / expected).ravel(), (np.ceil(expected) / expected).ravel()
     ax.hlines(y.ravel(), *bars, color=PALE, linewidth=3.5, zorder=1)
     ax.set_yticks(np.arange(len(shown)) + 0.5, minor=True)
     ax.tick_params(which="minor", left=False)
     ax.grid(axis="y", which="minor", color=PALE, linewidth=0.5)
     ax.axvline(1, color=INK, linewidth=0.8, zorder=2)
     for marker, which in ("o", counts > 0), ("X", counts == 0):
-        x, size = (counts / due)[which], 18 if marker == "o" else 34
+        x, size = (counts / expected)[which], 18 if marker == "o" else 34
         ax.scatter(x, y[which], size, list(colours[which]), marker=marker, linewidths=0, zorder=3)
 
     names = [
-        f"{shortened(name)} ({n:,})" for name, n in used[shown].select("label", "count").rows()
+        f"{shorten_name(name)} ({n:,})" for name, n in used[shown].select("label", "count").rows()
     ]
     ax.set_yticks(range(len(shown)), names, fontsize=8, **plain_text_props())
     ax.set_ylim(max(len(shown), 1) - 0.5, -0.5)
@@ -75,14 +79,16 @@ def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) ->
     ax.spines[["top", "right"]].set_visible(False)
     some = f"The {len(shown)} least balanced of {len(used):,} labels"
     ax.set_title(some if len(shown) < len(used) else "Labels (and their rows)", fontsize=10.5)
-    _legend(ax, parts["part"].to_list() if told_apart else [f"{len(parts):,} parts"], 0 in counts)
+    _add_legend(
+        ax, parts["part"].to_list() if colour_per_part else [f"{len(parts):,} parts"], 0 in counts
+    )
     return ax
 
 
-def _legend(ax: Axes, parts: list[str], any_missing: bool) -> None:
+def _add_legend(ax: Axes, parts: list[str], any_missing: bool) -> None:
     keys = [Line2D([], [], marker="o", ms=4, color=colour, ls="none") for colour in COLOURS]
     keys = [*keys[: len(parts)], Line2D([], [], color=PALE, linewidth=3.5)]
-    names = [*(shortened(part, 16) for part in parts), "rounding"]
+    names = [*(shorten_name(part, 16) for part in parts), "rounding"]
     if any_missing:
         keys.append(Line2D([], [], marker="X", mew=0, color=INK, ls="none"))
         names.append("missing")

@@ -15,8 +15,16 @@ from numpy.typing import NDArray
 from .._data.context import Context
 from .._data.dataset import Dataset
 from .._figures.names import name_points
-from .._figures.style import COLOURS, GREY, INK, new_figure, plain_text_props, shortened
-from .._figures.ternary import CROSSHAIR, HEIGHT, WIDTH, is_shown, outline, place, triangle_axes
+from .._figures.style import COLOURS, GREY, INK, new_figure, plain_text_props, shorten_name
+from .._figures.ternary import (
+    CROSSHAIR,
+    HEIGHT,
+    WIDTH,
+    is_in_view,
+    outline,
+    triangle_axes,
+    triangle_xy,
+)
 from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
 from .._measures.entropy import Coordinates, EntropyBalance, smet
 from .._support.errors import InputError
@@ -58,42 +66,44 @@ def triangle(
         >>> scales = {"nominal": ll.datasets.nominal_scale, "ordinal": ll.datasets.ordinal_scale}
         >>> ax = triangle({name: ll.smet(scale(8)) for name, scale in scales.items()})
     """
-    data_sets, landmarks = _sorted_out(balances)
-    doubtful = not all(balance.vi_is_reliable for _, balance in data_sets)
+    data_sets, landmarks = _split_balances_and_landmarks(balances)
+    any_unreliable = not all(balance.vi_is_reliable for _, balance in data_sets)
     if len(data_sets) > len(COLOURS):
         data_sets, landmarks = [], [(name, b.aggregate) for name, b in data_sets] + landmarks
     max_names = whole_number(max_names, "max_names")
     dots = [label_points(balance) for _, balance in data_sets]
     aggregates = [balance.aggregate for _, balance in data_sets] + [at for _, at in landmarks]
-    zoom = fitting_zoom(dots, aggregates) if zoom is True else _checked(zoom)
+    zoom = fitting_zoom(dots, aggregates) if zoom is True else _checked_zoom(zoom)
     ax = triangle_axes(ax, zoom)
 
     keys = [
         _draw_data_set(ax, points, balance.aggregate, index, zoom)
         for index, (points, (_, balance)) in enumerate(zip(dots, data_sets, strict=True))
     ]
-    marks = [(name, at) for name, at in landmarks if is_shown(at, zoom)[0]]
+    marks = [(name, at) for name, at in landmarks if is_in_view(at, zoom)[0]]
     if marks:
         style = {**CROSSHAIR, "markersize": 9, "markeredgewidth": 0.9, "color": GREY, "zorder": 3}
-        ax.plot(*place([at for _, at in marks]).T, **style)
-    _add_legend(ax, keys, [name for name, _ in data_sets], doubtful)
+        ax.plot(*triangle_xy([at for _, at in marks]).T, **style)
+    _add_legend(ax, keys, [name for name, _ in data_sets], any_unreliable)
     every_dot = np.vstack([np.empty((0, 3)), *dots])
-    shown = is_shown(every_dot, zoom)
+    shown = is_in_view(every_dot, zoom)
     if zoom > 1:
-        hidden = {"labels": (~shown).sum(), "aggregates": (~is_shown(aggregates, zoom)).sum()}
+        hidden = {"labels": (~shown).sum(), "aggregates": (~is_in_view(aggregates, zoom)).sum()}
         lines = [f"{what} out of view: {n:,}" for what, n in hidden.items() if n]
         note = "\n".join([f"apex × {zoom:g}", *lines])
         ax.text(0, 0.03, note, transform=ax.transAxes, fontsize=8, color=GREY, usetex=False)
 
     # An empty name keeps the other names off a crosshair.
-    named = [("", b.aggregate, 9.0) for _, b in data_sets if is_shown(b.aggregate, zoom)[0]]
+    named = [("", b.aggregate, 9.0) for _, b in data_sets if is_in_view(b.aggregate, zoom)[0]]
     named += [(name, at, 5.0) for name, at in marks]
     if len(data_sets) == 1:
         labels, visible = data_sets[0][1].by_label["label"].filter(shown), every_dot[shown]
         named += [(labels[at], visible[at], 3.0) for at in outlying_points(visible, max_names)]
     if named:
         names, points, radii = zip(*named, strict=True)
-        name_points(ax, place(points), names, avoid=place(every_dot[shown]), radii=radii)
+        name_points(
+            ax, triangle_xy(points), names, avoid=triangle_xy(every_dot[shown]), radii=radii
+        )
     return ax
 
 
@@ -108,7 +118,7 @@ def triangle_with_apex(balances: Mapping[str, EntropyBalance]) -> Axes:
     return triangle(balances, ax=apex, zoom=zoom)
 
 
-def _checked(zoom: object) -> float:
+def _checked_zoom(zoom: object) -> float:
     if zoom is False:
         return 1.0
     if not isinstance(zoom, Real) or not 1 <= float(zoom) <= MAX_ZOOM:
@@ -116,7 +126,7 @@ def _checked(zoom: object) -> float:
     return float(zoom)
 
 
-def _sorted_out(
+def _split_balances_and_landmarks(
     balances: Balances,
 ) -> tuple[list[tuple[str, EntropyBalance]], list[tuple[str, Coordinates]]]:
     """The whole balances, with a star on the name if VI is unreliable, and the bare points."""
@@ -138,7 +148,7 @@ def _sorted_out(
             "or a dict of them by name."
         )
     data_sets = [
-        (shortened(name, 20) + " *" * (not item.vi_is_reliable), item)
+        (shorten_name(name, 20) + " *" * (not item.vi_is_reliable), item)
         for name, item in items
         if isinstance(item, EntropyBalance)
     ]
@@ -151,7 +161,7 @@ def _draw_data_set(
 ) -> Line2D:
     """Draw the dots and the crosshair, and return their key for the legend."""
     colour, marker = COLOURS[index], _MARKERS[index]
-    xy = place(points[is_shown(points, zoom)])
+    xy = triangle_xy(points[is_in_view(points, zoom)])
     crowd = np.log10(len(points))
     ax.scatter(
         xy[:, 0],
@@ -164,16 +174,16 @@ def _draw_data_set(
         zorder=2,
         rasterized=len(xy) > _MAX_VECTOR_DOTS,
     )
-    if is_shown(aggregate, zoom)[0]:
+    if is_in_view(aggregate, zoom)[0]:
         halo = [withStroke(linewidth=3, foreground=("white", 0.6))]
-        ax.plot(*place(aggregate).T, color=colour, path_effects=halo, **CROSSHAIR)
+        ax.plot(*triangle_xy(aggregate).T, color=colour, path_effects=halo, **CROSSHAIR)
     return Line2D([], [], color=colour, marker=marker, markersize=5, linestyle="none")
 
 
-def _add_legend(ax: Axes, keys: list[Line2D], names: list[str], doubtful: bool) -> None:
+def _add_legend(ax: Axes, keys: list[Line2D], names: list[str], any_unreliable: bool) -> None:
     keys = [*keys, Line2D([], [], **{**CROSSHAIR, "markersize": 12, "color": INK})]
     names = [*names, "aggregate"]
-    if doubtful:
+    if any_unreliable:
         keys.append(Line2D([], [], linestyle="none"))
         names.append("* mostly hapaxes:\n   VI is unreliable")
     # Matplotlib leaves out a name that starts with "_", so the names are set afterwards.

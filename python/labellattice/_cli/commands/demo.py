@@ -50,9 +50,9 @@ def demo(jobs: Jobs = None, json: Json = False) -> None:
 
 def _write_report(data: Context) -> str | None:
     """The name of the page. In a folder that cannot be written, the count is still of use."""
-    from ..._report.result import build
+    from ..._report.result import build_report
 
-    result = build({"demo tags": data}, {"demo tags": _SOURCE}, None)
+    result = build_report({"demo tags": data}, {"demo tags": _SOURCE}, None)
     page = unused_path("labellattice-demo")
     try:
         result.save(page)

@@ -36,7 +36,7 @@ def report(
     Several files give a comparison. --json prints the findings, and writes a page only with -o.
     """
     from ..._io.write_back import check_outputs
-    from ..._report.result import build, check_number_of_data_sets, check_page_path
+    from ..._report.result import build_report, check_number_of_data_sets, check_page_path
 
     path = output or unused_path("report")
     check_page_path(path)
@@ -45,7 +45,9 @@ def report(
     for data in data_sets.values():
         check_outputs(data, [path])
     files = zip(data_sets, dict.fromkeys(inputs.files), strict=True)
-    result = build(data_sets, {name: _code_to_read(inputs, file) for name, file in files}, progress)
+    result = build_report(
+        data_sets, {name: _code_to_read(inputs, file) for name, file in files}, progress
+    )
     saved = output or not json
     if saved:
         result.save(path)

@@ -61,7 +61,7 @@ def split(
     from ..._io import write_back
     from ...model_selection import audit_split
     from ...model_selection._sizes import fold_sizes, part_sizes
-    from ...model_selection._split import deal
+    from ...model_selection._split import assign_rows
 
     if sizes is not None and folds is not None:
         raise InputError("Both --sizes and --folds are given. Choose one.")
@@ -80,7 +80,7 @@ def split(
             column = "fold"
     part_names = _part_names(names, len(plan.counts), are_folds=folds is not None)
     members = None if groups is None else write_back.column(data, groups, option="--groups")
-    parts = deal(context, plan, members, seed)
+    parts = assign_rows(context, plan, members, seed)
     named = dict(zip(part_names, parts, strict=True))
     audit = audit_split(context, named, groups=members, train=None if folds else "auto")
 
