@@ -57,7 +57,7 @@ def test_entity_definitions_are_refused(read, file):
 
 
 def test_unpacking_is_bounded(read, monkeypatch, tmp_path):
-    monkeypatch.setattr(source, "_ALWAYS_UNPACKED", 2**20)
+    monkeypatch.setattr(source, "_ALLOWED_BYTES", 2**20)
     with pytest.raises(ll.TooLargeError, match="decompress it first"):
         read("a.dat.gz", gzip.compress(b"\n" * 2**23))
     ll.write([[1, 0]], tmp_path / "a.xlsx")

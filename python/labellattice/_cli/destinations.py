@@ -62,15 +62,17 @@ def destinations(
     if given.is_dir() or not re.search(r"[^/\\]\.[a-zA-Z]\w*$", output or ""):
         paths = [given / f"{data.name}-{ending}{data._origin.suffix}" for ending in endings]
     elif len(endings) > 1:
-        stem, suffix, packing = split_name(given)
-        paths = [given.with_name(f"{stem}-{ending}{suffix}{packing}") for ending in endings]
+        stem, suffix, compression = split_name(given)
+        paths = [given.with_name(f"{stem}-{ending}{suffix}{compression}") for ending in endings]
     else:
         paths = [given]
     check_files(data, paths, plot)
     # "birds-train.arff" beside "birds.arff" may well be the published split.
     made_up = [path for path in paths if path != given]
     if not given.is_file():
-        made_up += [sidecar_of(path) for path in paths if split_name(path)[1].lower() == ".arff"]
+        made_up += [
+            sidecar_of(path) for path in paths if split_name(path).suffix.lower() == ".arff"
+        ]
     for path in made_up:
         if path.exists() and not force:
             raise InputError(f"{path} exists. Replace it with --force, or choose another --output.")

@@ -58,7 +58,9 @@ def presets(names: str | None, base: str, *, limited: bool) -> dict[str, Pipelin
     """The named methods, each after steps that fill in missing values and scale the features."""
     estimator = _BASES[one_of(base, "--base", _BASES)]
     if names is None:
-        names = "br,cc,markov" + ",viterbi,decoder" * hasattr(estimator, "predict_proba")
+        names = "br,cc,markov"
+        if hasattr(estimator, "predict_proba"):
+            names += ",viterbi,decoder"
     pipelines = {}
     for name in map(str.strip, names.split(",")):
         method = _METHODS[one_of(name, "A name in --methods", _METHODS)](estimator)

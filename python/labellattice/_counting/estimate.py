@@ -24,8 +24,10 @@ _PILOT_SAMPLES = 64
 _DEFAULT_SAMPLES = 5000
 _MAX_SAMPLES = 100_000_000
 _MAX_DEFAULT_WORK = 100_000_000
-"""The work, in cheap concepts, past which fewer samples than the default are taken."""
+"""Fewer samples than the default are taken if those would cost more work than this. One unit is
+about the work of finding a cheap concept."""
 _LEAST_PARTS = 30
+"""The independent parts that a sample needs for its variance to be trusted."""
 _MAX_RELATIVE_VARIANCE = 0.1
 _FEW_CONCEPTS = 20_000
 
@@ -113,8 +115,9 @@ def estimate_concepts(
             "A few samples make up most of this estimate, so the count may lie far above its "
             "interval. Take more samples, or raise min_support."
         )
-    # Rare large subtrees skew the estimate, so the interval is even around it as a ratio. This
-    # series for exp() needs no library, whose last digit could differ between machines.
+    # Rare large subtrees skew the estimate, so the interval runs from value / ratio to
+    # value * ratio. The ratio is exp(spread) by its series, because the last digit of math.exp
+    # can differ between machines.
     spread = 1.96 * math.sqrt(relative_variance)
     ratio = Fraction(1 + spread + spread * spread / 2)
     bounds = round(value), max(math.floor(value / ratio), seen), math.ceil(value * ratio)

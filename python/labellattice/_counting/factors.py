@@ -22,10 +22,11 @@ class Factors(NamedTuple):
 def factorise(
     cells: _core.Context, min_support: int, transposed: Sequence[bool] | None = None
 ) -> Factors:
-    """Split a product, and turn each factor so that it has fewer labels than rows.
+    """Split a lattice that is a product, and transpose each factor with more labels than rows.
 
-    Both keep the number of concepts but not their supports. A `min_support` of 1 differs from 0
-    only by an empty bottom, so it is served too. A checkpoint dictates what is `transposed`.
+    Both steps keep the number of concepts but not their supports, so they need a `min_support` of
+    0 or 1. At 1 the count is the same, less the bottom concept if it has no rows. A count that
+    goes on from a checkpoint passes `transposed`, to repeat the choices of its first run.
     """
     if min_support > 1:
         return Factors((cells,), (False,), min_support, 0)
@@ -39,6 +40,6 @@ def factorise(
 
 
 def _is_wide(cells: _core.Context) -> bool:
-    # The search's cost grows with the square of the labels, and only with a 64th of the rows.
+    # The search's cost grows with the square of the labels, while 64 rows take one machine word.
     rows = cells.n_rows
     return cells.n_labels > rows and bool(np.count_nonzero(cells.label_counts()) > rows)

@@ -54,7 +54,8 @@ class Forecast:
             status = f"{found:,} of {about} {total}, {about} {duration(left)} left"
             if left > _LONG_SECONDS and not self._has_warned:
                 self._has_warned = True
-                (self._bar.say if self._bar.enabled else warn)(
+                tell = self._bar.say if self._bar.enabled else warn
+                tell(
                     f"There are {about} {total} concepts, and counting them would "
                     f"take {about} {duration(left)}. For a quick answer use --estimate "
                     "(estimate_concepts), or count the frequent ones with --min-support "
@@ -66,7 +67,7 @@ class Forecast:
             self._total = self._estimate(self._schedule.pop(0)[1])
 
     def _estimate(self, samples: int) -> float:
-        contexts, _, min_support, _ = self._factors
+        contexts, min_support = self._factors.contexts, self._factors.min_support
         problems = (_core.enumerate.Problem(cells, min_support) for cells in contexts)
         try:
             return sum(problem.estimate(samples, 0, self._threads).concepts for problem in problems)

@@ -91,7 +91,8 @@ def concept_frame(
         intents = cells_of(lengths, labels, len(names.categories)).take(order)
         return concept_frame(*intents.csr(), supports[order], names)[np.argsort(order)]
 
-    # Polars cannot take offsets, but it takes a matrix cheaply: one for each length.
+    # Polars cannot build lists from offsets, but it turns a matrix into lists cheaply. So the
+    # intents, sorted by length above, become one matrix for each length.
     code = pl.Series(dtype=names).to_physical().to_numpy().dtype
     flat = pl.Series(labels.astype(code)).cat.to(names)
     starts = np.unique(np.searchsorted(lengths, np.arange(int(lengths.max(initial=0)) + 2)))

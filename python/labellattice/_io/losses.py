@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,17 @@ from .._support.errors import LabelLatticeError, LabelLatticeWarning
 from .._support.wording import quoted
 from .formats.names import TABLES
 from .options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options
+
+_WRONG_LABELS_PENALTY = 100
+"""Getting other rows or labels back is worse than any number of lesser losses."""
+
+
+class _Outcome(NamedTuple):
+    """What reading the file back with some options lost. The lowest penalty is the best."""
+
+    penalty: float
+    options: Options
+    lost: list[str]
 
 
 def describe_losses(
@@ -31,15 +42,16 @@ def describe_losses(
                 back = read_back(options)
                 lost = _label_losses(data.context, back.context) + _column_losses(data, back, kind)
             except LabelLatticeError as error:
-                outcomes.append((np.inf, options, [f"It cannot be read back: {error}"]))
+                outcomes.append(_Outcome(np.inf, options, [f"It cannot be read back: {error}"]))
                 continue
-            ones = [each.context._n_ones for each in (data, back)]
-            same_labels = len(back) == len(data) and ones[0] == ones[1]
-            outcomes.append((len(lost) + 100 * (not same_labels), options, lost))
+            penalty = len(lost)
+            if len(back) != len(data) or back.context._n_ones != data.context._n_ones:
+                penalty += _WRONG_LABELS_PENALTY
+            outcomes.append(_Outcome(penalty, options, lost))
             if not lost:
                 break
-    _, options, lost = min(outcomes, key=lambda outcome: outcome[0])
-    return lost + _options_hint(options)
+    best = min(outcomes, key=lambda outcome: outcome.penalty)
+    return best.lost + _options_hint(best.options)
 
 
 def _options_hint(options: Options) -> list[str]:
@@ -49,7 +61,8 @@ def _options_hint(options: Options) -> list[str]:
     elif isinstance(columns, tuple):
         given.append(f"{LABEL_COLUMNS} {quoted(columns)}")
     for option, value in ((TAG_SEPARATOR, options.tag_separator), (ID_COLUMN, options.id_column)):
-        given += [f'{option} "{value}"'] * (value is not None)
+        if value is not None:
+            given.append(f'{option} "{value}"')
     return [f"To read it back, give {' and '.join(given)}."] if given else []
 
 
@@ -83,17 +96,20 @@ def _column_losses(data: Dataset, back: Dataset, kind: str) -> list[str]:
     columns = data._columns
     if columns is None:
         return []
+    from .._data.features.instances import Instances
+
     lost = []
     if data.X is not None and back.X is None and kind not in TABLES:
         lost.append("It does not hold the features.")
     elif not _are_equal(data.X, back.X):
         lost.append("Its features do not read back as they are.")
-    numbered = isinstance(getattr(columns, "declared", None), NumberedAttributes)
+    numbered = isinstance(columns, Instances) and isinstance(columns.declared, NumberedAttributes)
     if not lost and not numbered and data.feature_names != back.feature_names:
         lost.append("It does not hold the feature names as they are.")
     if kind in ("fimi", "cxt", "libsvm", "xc") and (texts := columns.text_columns()):
         lost.append(f"It does not hold the columns {quoted(texts)}.")
-    if getattr(columns, "weights", None) is not None and kind not in ("arff", "mulan"):
+    has_weights = isinstance(columns, Instances) and columns.weights is not None
+    if has_weights and kind not in ("arff", "mulan"):
         lost.append("It does not hold the row weights.")
     if per_line := columns.line_columns():
         lost.append(f"It does not hold the columns that differ within a row: {quoted(per_line)}.")
@@ -109,8 +125,9 @@ def _are_equal(first: Any, second: Any) -> bool:
     for matrix in (first, second):
         matrix.eliminate_zeros()
         matrix.sort_indices()
-    places = all(
-        map(np.array_equal, (first.indptr, first.indices), (second.indptr, second.indices))
-    )
+    if not np.array_equal(first.indptr, second.indptr):
+        return False
+    if not np.array_equal(first.indices, second.indices):
+        return False
     # A workbook has 16 digits, one short of what a float may need.
-    return places and np.allclose(first.data, second.data, rtol=1e-15, atol=0, equal_nan=True)
+    return np.allclose(first.data, second.data, rtol=1e-15, atol=0, equal_nan=True)

@@ -26,6 +26,10 @@ LabelColumns: TypeAlias = "int | Path | tuple[str | int, ...]"
 _NAMED_CHARACTERS = {"\\t": "\t", "tab": "\t", "space": " "}
 
 
+class MissingColumnError(InputError):
+    """The data has no column that an option names, or none that could hold labels."""
+
+
 @dataclass(frozen=True)
 class Options:
     """`label_columns` is a count as in MEKA, a Mulan label file, or names and positions."""
@@ -88,7 +92,7 @@ def find_column(column: str | int, names: Sequence[str] | dict[str, None], optio
     if isinstance(column, int):
         if -len(names) <= column < len(names):
             return list(names)[column]
-        raise InputError(
+        raise MissingColumnError(
             f"there is no column {column} for {option}: positions count from 0, and there are "
             f"{len(names):,} columns."
         )
@@ -98,7 +102,9 @@ def find_column(column: str | int, names: Sequence[str] | dict[str, None], optio
     alike = [name for name in names if name.strip().casefold() == column.strip().casefold()]
     if len(alike) == 1:
         return alike[0]
-    raise InputError(f'there is no column "{column}" for {option}. {nearest_names(column, names)}')
+    raise MissingColumnError(
+        f'there is no column "{column}" for {option}. {nearest_names(column, names)}'
+    )
 
 
 def columns_by_count(count: int, names: Sequence[str], source: str) -> list[str]:

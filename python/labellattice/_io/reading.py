@@ -120,7 +120,10 @@ def read_sources(sources: Sequence[tuple[Source, str]], options: Options) -> Dat
 
 
 def _read_tables(sources: Sequence[Source], kind: str, options: Options) -> Iterator[Dataset]:
-    """Tables are joined before their labels are inferred, unless their ids mean other classes."""
+    """Read tables of one format. They are stacked before their labels are inferred.
+
+    Parquet files in which the same ids stand for different class names are kept apart.
+    """
     from .tables.reading import dataset_of, read_table
 
     tables = []
@@ -155,12 +158,12 @@ def _warn_of_unused(options: Options, kinds: set[str]) -> None:
 
 def _with_origin(data: Dataset, paths: Sequence[Path], kind: str) -> Dataset:
     """Add what all readers have in common: the name, the files and the format."""
-    origin = data._origin
+    origin, file_name = data._origin, split_name(paths[0])
     origin = replace(
         origin,
         files=tuple(path.absolute() for path in (*paths, *origin.files)),
         format=origin.format or ("arff" if kind == "mulan" else kind),
-        suffix="".join(split_name(paths[0])[1:]),
+        suffix=file_name.suffix + file_name.compression,
         notes=tuple(f"{paths[0]}: {note}." for note in dict.fromkeys(origin.notes)),
     )
-    return data._replace(name=common_name([split_name(path)[0] for path in paths]), origin=origin)
+    return data._replace(name=common_name([split_name(path).stem for path in paths]), origin=origin)

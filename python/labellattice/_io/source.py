@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .._support.errors import InputError, LabelLatticeError, TooLargeError
 from .options import ENCODING
@@ -18,7 +18,7 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 """The module of the standard library for each suffix."""
 
 _SIGNATURES = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P)", "lzma": rb"\xfd7zXZ\0"}
-_ALWAYS_UNPACKED = 256 * 2**20
+_ALLOWED_BYTES = 256 * 2**20
 _MAX_EXPANSION = 200
 
 _Error = TypeVar("_Error", bound=LabelLatticeError)
@@ -49,11 +49,18 @@ class Source:
         return text.removeprefix("\ufeff")
 
 
-def split_name(path: Path) -> tuple[str, str, str]:
-    """The stem, the format's suffix and the compression's: "yeast", ".arff", ".gz"."""
+class FileName(NamedTuple):
+    """The parts of a file's name, such as "yeast", ".arff" and ".gz"."""
+
+    stem: str
+    suffix: str
+    compression: str
+
+
+def split_name(path: Path) -> FileName:
     compression = path.suffix if path.suffix.lower() in COMPRESSIONS else ""
     inner = Path(path.name.removesuffix(compression))
-    return inner.stem, inner.suffix, compression
+    return FileName(inner.stem, inner.suffix, compression)
 
 
 @contextlib.contextmanager
@@ -62,24 +69,26 @@ def prefix_errors_with(path: object) -> Iterator[None]:
     try:
         yield
     except LabelLatticeError as error:
-        if hasattr(error, "names_file"):
+        if error._names_file:
             raise
         located = re.match(r"(line|row) [0-9]", str(error))
-        raise named_error(type(error), f"{path}{',' if located else ':'} {error}") from None
+        # Users get the public type, and none of the readers' own subclasses.
+        kind = InputError if isinstance(error, InputError) else type(error)
+        raise named_error(kind, f"{path}{',' if located else ':'} {error}") from None
 
 
 def named_error(kind: type[_Error], message: str) -> _Error:
     """An error that names its file already."""
     error = kind(message)
-    error.__dict__["names_file"] = True
+    error._names_file = True
     return error
 
 
 def check_expansion(packed: int, unpacked: int, remedy: str) -> None:
     """Refuse a small file that would fill the memory."""
-    if unpacked > max(_ALWAYS_UNPACKED, _MAX_EXPANSION * packed):
+    if unpacked > max(_ALLOWED_BYTES, _MAX_EXPANSION * packed):
         raise TooLargeError(
-            f"it unpacks to over {_ALWAYS_UNPACKED // 2**20} MiB and over {_MAX_EXPANSION} times "
+            f"it unpacks to over {_ALLOWED_BYTES // 2**20} MiB and over {_MAX_EXPANSION} times "
             f"its size, which is the limit. If the file is sound, {remedy}."
         )
 

@@ -23,7 +23,7 @@ _FORMATS_THAT_DECLARE_LABELS = ("arff", "cxt")
 
 
 def common_name(names: Sequence[str]) -> str:
-    """ "birds" for "birds-train" and "birds-test"."""
+    """The name that the parts share: "birds" for "birds-train" and "birds-test"."""
     columns = zip(*(f"{name}-" for name in names), strict=False)
     shared = "".join(letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, columns))
     return re.sub(r"[-_. ]*[^-_. ]*$", "", shared) or "+".join(names[:3])
@@ -42,7 +42,7 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
         labels.append(np.array([position[name] for name in part.label_names], np.uint32)[own])
     row_names = None
     if all(part.context._row_names is not None for part in parts):
-        row_names = tuple(name for part in parts for name in part.context.row_names)
+        row_names = tuple(name for part in parts for name in part.row_names)
     cells = cells_of(np.concatenate(lengths), np.concatenate(labels), len(names))
     origins = [part._origin for part in parts]
     origin = replace(
@@ -64,9 +64,7 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
 def _all_labels(parts: Sequence[Dataset]) -> Names:
     names = tuple(dict.fromkeys(name for part in parts for name in part.label_names))
     for part in parts:
-        if part._origin.format in _FORMATS_THAT_DECLARE_LABELS and part.context.n_labels < len(
-            names
-        ):
+        if part._origin.format in _FORMATS_THAT_DECLARE_LABELS and part.n_labels < len(names):
             own = set(part.label_names)
             warn(
                 f"{part._origin.files[0]} does not declare the labels "
@@ -78,7 +76,7 @@ def _all_labels(parts: Sequence[Dataset]) -> Names:
 
 
 def _stack_columns(parts: Sequence[Dataset]) -> Columns | None:
-    from .._data.features.instances import stack
+    from .._data.features.stacking import stack_instances
 
     columns = [part._columns for part in parts if part._columns is not None]
     if 0 < len(columns) < len(parts) and any(each.n_features for each in columns):
@@ -86,4 +84,6 @@ def _stack_columns(parts: Sequence[Dataset]) -> Columns | None:
             "The features cannot be stacked: only some of the files have any. Use only the "
             "labels: data.context."
         )
-    return stack([each.instances() for each in columns]) if len(columns) == len(parts) else None
+    if len(columns) < len(parts):
+        return None
+    return stack_instances([each.instances() for each in columns])

@@ -56,7 +56,7 @@ def check_outputs(data: Dataset, paths: Iterable[PathLike], *, label_files: bool
     """
     for given in paths:
         path = Path(os.path.expanduser(given))
-        sidecars = [sidecar_of(path)] * (label_files and format_to_write(path) == "arff")
+        sidecars = [sidecar_of(path)] if label_files and format_to_write(path) == "arff" else []
         for output, read in product([path, *sidecars], data._origin.files):
             if os.path.exists(output) and read.exists() and output.samefile(read):
                 raise InputError(
@@ -66,9 +66,10 @@ def check_outputs(data: Dataset, paths: Iterable[PathLike], *, label_files: bool
 
 def _kind_for(data: Dataset, path: Path) -> str | None:
     """The input's format, unless the suffix is another and names a format."""
-    suffix = split_name(path)[1].lower()
-    same = suffix == split_name(Path(f"file{data._origin.suffix}"))[1].lower()
-    return (not same and format_to_write(path)) or data._origin.format
+    suffix = split_name(path).suffix.lower()
+    same = suffix == split_name(Path(f"file{data._origin.suffix}")).suffix.lower()
+    named = None if same else format_to_write(path)
+    return named or data._origin.format
 
 
 def write_like(
@@ -82,12 +83,7 @@ def write_like(
     check_outputs(data, [path])
     target = Path(os.path.expanduser(path))
     kind, layout = _kind_for(data, target), data._origin.layout
-    old = data.context
-    new = (
-        old
-        if labels is None
-        else Context._from_cells(labels._cells, old._label_names, old._row_names)
-    )
+    new = data.context if labels is None else data.context._with_cells(labels._cells)
     added = {name: np.asarray(values, dtype=np.int64) for name, values in (extra or {}).items()}
     with prefix_errors_with(target):
         for name in added:
@@ -115,7 +111,13 @@ def write_like(
 
 
 def _label_columns(data: Dataset) -> Iterable[str]:
-    return getattr(getattr(data._origin.layout, "labels", None), "columns", data.label_names)
+    """The file's columns that hold labels. In a table that may be one column of tags."""
+    if data._origin.format in TABLES:
+        from .tables.columns import TableLayout
+
+        if isinstance(data._origin.layout, TableLayout):
+            return data._origin.layout.labels.columns
+    return data.label_names
 
 
 def _arff_files(

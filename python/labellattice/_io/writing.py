@@ -56,7 +56,7 @@ def write(
     target = Path(os.path.expanduser(path))
     kind = format_to_write(target) if format is None else named_format(format)
     if not isinstance(data, Dataset):
-        data = Dataset(data, name=split_name(target)[0])
+        data = Dataset(data, name=split_name(target).stem)
     with prefix_errors_with(target):
         if kind is None:
             raise InputError(
@@ -69,10 +69,11 @@ def write(
             files[sidecar_of(target)] = label_file_content(data.label_names)
         elif kind == "arff":
             check_label_file(target, content, data.context)
-        # Under another name, no label file that is about to be replaced is taken to apply.
+        # Read back from a path with no label file beside it: an old one is about to be replaced.
         source = Source(Path(os.devnull, f"file.{kind}"), content)
         lost = describe_losses(data, kind, partial(read_sources, [(source, kind)]), attempts)
-        lost += ["An empty file cannot be read back."] * (not content)
+        if not content:
+            lost.append("An empty file cannot be read back.")
     save(files)
     if lost:
         warn(f"{target}: {' '.join(lost)}".replace(f"{source.path}: ", ""))
@@ -112,7 +113,8 @@ def _table_content(
     form = usual_form(data, kind) if form is None else one_of(form, "form (--form)", FORMS)
     cells, labels, id_column = cells_of_data(data, kind, form)
     style = Style(
-        delimiter="\t" if kind == "tsv" else ",", is_array=split_name(path)[1].lower() == ".json"
+        delimiter="\t" if kind == "tsv" else ",",
+        is_array=split_name(path).suffix.lower() == ".json",
     )
     columns = -len(labels) if len(labels) > 1 else tuple(labels)
     attempts = [Options(), Options(columns)]
@@ -126,14 +128,13 @@ def _table_content(
 def check_label_file(path: Path, content: bytes, labels: Context) -> None:
     """Refuse to write an ARFF file where an XML file would make readers take other labels."""
     found = label_file_beside(path)
+    if found is None:
+        return
     try:
-        agrees = (
-            not found
-            or read_arff(Source(path, content), Options()).label_names == labels.label_names
-        )
+        agrees = read_arff(Source(path, content), Options()).label_names == labels.label_names
     except InputError:
         agrees = False
-    if found and not agrees:
+    if not agrees:
         raise InputError(
             f"{found.name} lies beside it and names other labels, which readers would go by. "
             f'Choose another name, or write the format "mulan" to get {sidecar_of(path).name} too.'

@@ -97,7 +97,8 @@ class Page:
             parts += ["<table>", *map(_row_html, self.facts.items()), "</table>"]
         parts += [f"<p>{html.escape(note)}</p>" for note in self.notes]
         for caption, table in self.tables.items():
-            cut = f" (first {_SHOWN_ROWS} of {table.height:,})" * (table.height > _SHOWN_ROWS)
+            is_cut = table.height > _SHOWN_ROWS
+            cut = f" (first {_SHOWN_ROWS} of {table.height:,})" if is_cut else ""
             parts += [f"<table><caption>{html.escape(caption + cut)}</caption>"]
             parts += [_row_html(table.columns, "th")]
             rows = zip(*map(_column_cells, table.head(_SHOWN_ROWS)), strict=True)

@@ -10,6 +10,9 @@ from types import FrameType
 class LabelLatticeError(Exception):
     """The base of every error that labellattice raises."""
 
+    _names_file: bool = False
+    """Whether the message starts with its file's name, so that no caller adds one again."""
+
 
 class InputError(LabelLatticeError, ValueError):
     """The data or an option is wrong. The message names the place and the remedy."""

@@ -39,7 +39,7 @@ def as_frame(X: Features) -> nw.DataFrame[Any] | None:
 
 
 def checked_features(X: Any) -> Features:
-    """`X` in a form whose rows can be taken. Whether the values suit is for the base to say."""
+    """`X` in a form whose rows can be taken. The base estimator checks the values."""
     if X is None:
         raise InputError("X is None: the data has labels but no features to learn from.")
     if (frame := as_frame(X)) is not None:

@@ -19,7 +19,7 @@ def _in_notebook() -> bool:
 
 
 def duration(seconds: float) -> str:
-    """A time in the largest unit of which it has two, such as "3 minutes"."""
+    """A time such as "3 minutes", in the largest unit that gives at least 2."""
     for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             amount = seconds / length

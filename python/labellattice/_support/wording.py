@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 row" or "1,200 rows"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def quoted(names: Iterable[object], limit: int = 8) -> str:
@@ -32,4 +32,4 @@ def nearest_names(name: str, names: Iterable[str]) -> str:
 def in_bits(information: float) -> str:
     """An amount of information to two digits, with its unit."""
     number = f"{information:.2g}"
-    return f"{number} bit{'s' * (number != '1')}"
+    return "1 bit" if number == "1" else f"{number} bits"

@@ -53,7 +53,7 @@ def cached_files(name: str, cache: PathLike | None, progress: bool | None) -> li
     if entry is None:
         raise InputError(f'There is no data set "{name}". {nearest_names(str(name), CATALOGUE)}')
     folder = Path(os.path.expanduser(cache or os.environ.get(CACHE_VARIABLE) or _user_cache()))
-    lacking = [file for file, digest in entry.files.items() if _digest(folder / file) != digest]
+    lacking = [file for file, digest in entry.files.items() if _sha256(folder / file) != digest]
     for done, file in enumerate(lacking):
         try:
             _download(entry, file, folder, progress)
@@ -74,7 +74,7 @@ def _user_cache() -> Path:
     return Path(pooch.os_cache("labellattice"))
 
 
-def _digest(path: Path) -> str | None:
+def _sha256(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

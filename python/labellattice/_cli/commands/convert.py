@@ -43,10 +43,10 @@ def convert(
             raise InputError("Give one input and one output, or name the output with --output.")
         inputs, output = replace(inputs, files=inputs.files[:1]), Path(inputs.files[1])
     data = inputs.read_stacked()
-    sidecars = [sidecar_of(output)] * (to is not None and named_format(to) == "mulan")
+    sidecars = [sidecar_of(output)] if to is not None and named_format(to) == "mulan" else []
     check_outputs(data, [output, *sidecars], label_files=False)
     write(data, output, format=to, form=form)
-    sizes = {"rows": len(data), "labels": data.context.n_labels}
+    sizes = {"rows": len(data), "labels": data.n_labels}
     if json:
         print_json({"output": str(output), **sizes})
     else:

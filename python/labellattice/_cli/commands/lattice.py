@@ -88,5 +88,7 @@ def lattice(
         return
     facts = {name.replace("_", "-"): size for name, size in sizes.items() if size is not None}
     notes = [str(too_many_concepts(max_concepts, fitting))] if built is None else []
-    title = f"Lattice of {data.name}" + f", at min_support={support}" * (support > 0)
+    title = f"Lattice of {data.name}"
+    if support > 0:
+        title += f", at min_support={support}"
     print(Page(title, facts, notes).text(), rules, sep="\n\n")

@@ -61,7 +61,8 @@ def report(
 
 def unused_path(stem: str) -> Path:
     """A name for a page in the current folder that no file has."""
-    names = (f"{stem}{f'-{number}' * (number > 1)}.html" for number in itertools.count(1))
+    numbered = (f"{stem}-{number}.html" for number in itertools.count(2))
+    names = itertools.chain([f"{stem}.html"], numbered)
     return Path(next(name for name in names if not os.path.lexists(name)))
 
 
@@ -70,7 +71,8 @@ def _code_to_read(inputs: Inputs, file: str) -> str:
     path = os.path.expanduser(file)
     if not os.path.exists(path) or os.path.isdir(path):
         return f"ll.datasets.fetch({file!r}).context"
-    options = {field.name: getattr(inputs, field.name) for field in fields(inputs)[1:]}
+    options = {field.name: getattr(inputs, field.name) for field in fields(inputs)}
+    del options["files"]
     options["label_columns"] = parse_label_columns(inputs.label_columns)
     given = [f", {name}={value!r}" for name, value in options.items() if value is not None]
     return f"ll.read({file!r}{''.join(given)}).context"

@@ -72,7 +72,7 @@ def split(
     context = as_nonempty_context(data)
     if folds is None:
         plan = part_sizes(wanted, len(data))
-        if len(wanted) > 1 and sum(wanted) == 100 < len(data):
+        if len(wanted) > 1 and sum(wanted) == 100 and len(data) > 100:
             warn("--sizes counts rows, so only 100 are used. For shares, write 80%,20%.")
     else:
         plan = fold_sizes(whole_number(folds, "--folds", least=2), len(data))
@@ -122,7 +122,7 @@ def _part_names(text: str | None, n_parts: int, *, are_folds: bool) -> list[str]
         return numbered if are_folds else _USUAL_NAMES.get(n_parts, numbered)
     names = [name.strip() for name in text.split(",")]
     distinct = {name.casefold() for name in names if re.fullmatch(r"[\w.-]+", name)}
-    if not len(names) == len(distinct) == n_parts:
+    if len(names) != n_parts or len(distinct) != n_parts:
         raise InputError(
             f'--names is "{text}". Give {n_parts} different names of letters, digits, "-" and "_", '
             "joined by commas."

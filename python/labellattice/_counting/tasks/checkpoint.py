@@ -35,7 +35,9 @@ def _record_of(task: Task) -> dict[str, object]:
 
 
 def _task_from(record: dict[str, Any]) -> Task:
-    labels = (np.array(record[name], dtype=np.uint32) for name in Task._fields[1:])
+    labels = (
+        np.array(record[name], dtype=np.uint32) for name in ("intent", "excluded", "branches")
+    )
     return Task(int(record["factor"]), *labels)
 
 

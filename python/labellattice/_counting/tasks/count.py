@@ -77,7 +77,7 @@ def digest(cells: _core.Context) -> str:
 
 
 def first_ledger(runner: Runner) -> Ledger:
-    """One task for each factor that is worth one."""
+    """The ledger of a new count. Small factors are counted now, and each other gets a task."""
     ledger = Ledger(runner.factors.transposed, [])
     for factor, cells in enumerate(runner.factors.contexts):
         count = count_if_few(cells, runner.factors.min_support)

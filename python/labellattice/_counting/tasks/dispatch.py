@@ -49,8 +49,10 @@ class Dispatcher:
         self._count_id, self._serials = os.urandom(16).hex(), itertools.count()
         self._stop = threading.Event()
         self._ready: list[int] = []
+        # Tasks that a worker turned down while the data was on its way to it.
         self._waiting: list[int] = []
         self._in_flight: dict[Future[Reply], int] = {}
+        # The tasks that carry the data, each with the worker that asked for it.
         self._deliveries: dict[int, str] = {}
         self._failures: Counter[int] = Counter()
         self._finished: queue.SimpleQueue[Future[Reply]] = queue.SimpleQueue()

@@ -61,7 +61,7 @@ def convert(data: Any, label_names: tuple[str, ...] | None) -> Converted:
 
 
 def _from_rows(rows: Any, label_names: tuple[str, ...] | None) -> Converted:
-    """The first row that has anything in it tells tags from the rows of a matrix."""
+    """Convert lists of tags or the rows of a matrix. The first non-empty row tells which."""
     for row in rows:
         if isinstance(row, Number | np.bool_):
             raise InputError(f"The labels are one flat list of {len(rows):,} values. {_ACCEPTED}")

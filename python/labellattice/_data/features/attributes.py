@@ -21,7 +21,7 @@ def free_name(name: str, taken: Container[str]) -> str:
 
 
 class Attribute(NamedTuple):
-    """Unless it is numeric, its data are positions in `values`."""
+    """A column. A cell of a nominal, string or date column is a position in `values`."""
 
     name: str
     declaration: str = "numeric"

@@ -30,10 +30,10 @@ class Columns(Protocol):
     def names(self) -> list[str]: ...
 
     def text_columns(self) -> list[str]:
-        """Those that are neither features nor row names."""
+        """The columns that are neither features nor row names."""
 
     def line_columns(self) -> list[str]:
-        """Those that differ between the lines of a row in the long form. They have no name here."""
+        """The columns that differ between a row's lines in the long form. `names` omits them."""
 
     def column(self, name: str) -> NDArray[Any]: ...
 

@@ -19,7 +19,10 @@ _REMEDY = "Remove the columns that you do not need, or read fewer rows."
 
 
 def _one_hot_codes(attribute: Attribute, instances: Instances) -> range | None:
-    """The nominal values that get a column each; `None` for a column that is used as it is."""
+    """The positions of the nominal values that get a column of `X` each.
+
+    An attribute that is left out has none. `None` stands for one that is used as it is.
+    """
     if attribute.is_text or attribute.name == instances.id_column:
         return range(0)
     if attribute.values is None:
@@ -35,7 +38,8 @@ def feature_names(instances: Instances) -> tuple[str, ...]:
     for attribute in instances.attributes:
         codes = _one_hot_codes(attribute, instances)
         if attribute.values is None or attribute.yes_position is not None:
-            names += [attribute.name] * (codes is None or len(codes))
+            if codes is None or len(codes) > 0:
+                names.append(attribute.name)
         else:
             codes = range(1, 2) if codes is None else codes
             names += [f"{attribute.name}={attribute.values[code]}" for code in codes]

@@ -68,9 +68,8 @@ def read_arff(source: Source, options: Options) -> Dataset:
     context = Context._from_cells(rows[0], tuple(a.name for a in attributes if a.name in is_label))
     if label_file is not None:
         label_file.check_hierarchy(context)
-    cells = context._cells
     if context.label_names != tuple(labels):
-        cells = cells.transpose().take(np.array(context._label_positions(labels))).transpose()
+        context = context.select(labels)
     origin = Origin(
         files=(label_file.path,) if label_file else (),
         layout=ArffLayout(relation, attributes, label_file),
@@ -78,9 +77,7 @@ def read_arff(source: Source, options: Options) -> Dataset:
     roles = [_CHECK if attribute.name in is_label else _KEEP for attribute in attributes]
     columns = partial(_instances, text, roles, others, id_column)
     n_features = len(others) - (id_column is not None)
-    return Dataset._from_parts(
-        "", Context._from_cells(cells, tuple(labels), row_names), origin, columns, n_features
-    )
+    return Dataset._from_parts("", context._with_row_names(row_names), origin, columns, n_features)
 
 
 def meka_labels(relation: str, names: Sequence[str]) -> list[str] | None:

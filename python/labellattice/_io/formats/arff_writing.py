@@ -38,8 +38,9 @@ def arff_of(data: Dataset) -> str:
         whole = _append_attributes(whole, replace(positions, declared=(ids,)))
     if others is not None:
         whole = replace(_append_attributes(whole, others), weights=others.weights)
-    is_sparse = others.is_sparse if others and others.n_features else None
-    if is_sparse is None:
+    if others is not None and others.n_features:
+        is_sparse = others.is_sparse
+    else:
         is_sparse = labels.n_labels > _MAX_DENSE_LABELS
     name = data.name.replace(":", " ")
     return _text(f"{name}: -C {labels.n_labels}", replace(whole, is_sparse=is_sparse))
@@ -57,7 +58,7 @@ def arff_like(
         whole = whole.with_attributes_of(integer_instances(extra))
         # The labels stay last if they were, or a negative -C would point elsewhere.
         last = set(order[-labels.n_labels :]) == set(labels.label_names)
-        at = len(order) - labels.n_labels * last
+        at = len(order) - labels.n_labels if last else len(order)
         order[at:at] = extra
     try:
         located = set(meka_labels(layout.relation, order) or ()) == set(labels.label_names)

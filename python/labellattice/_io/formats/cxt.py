@@ -16,7 +16,7 @@ from ..source import Source
 
 
 def read_cxt(source: Source, options: Options) -> Dataset:
-    """Nothing is allocated for the declared sizes until the lines are known to be there."""
+    """Read a .cxt file. Its sizes are checked against its lines before anything is allocated."""
     text = source.text(options.encoding).replace("\r\n", "\n").replace("\r", "\n")
     lines = [line.strip(" \t") for line in text.split("\n")]
     filled = [at for at, line in enumerate(lines) if line]
@@ -49,8 +49,8 @@ def read_cxt(source: Source, options: Options) -> Dataset:
 def _sizes_and_body(lines: Sequence[str], filled: list[int]) -> tuple[int, int, list[int]]:
     """The sizes, and the lines of the names and the grid.
 
-    The name and the comment are optional and names may be numbers, so the reading wins whose
-    sizes account for all the lines.
+    The context's name and the comment are optional, and a name may be a number. So the sizes are
+    sought with and without a name above them, and are taken where they account for all the lines.
     """
     fault = None
     for skipped in (0, 1):
@@ -79,6 +79,6 @@ def _sizes_and_body(lines: Sequence[str], filled: list[int]) -> tuple[int, int, 
 
 
 def _has_comment_line(lines: Sequence[str], body: Sequence[int], n_rows: int) -> bool:
-    """Whether a spare line is not just one more row of the grid."""
+    """Whether the one line too many is a comment, and not a surplus row of the grid."""
     spare = lines[body[-n_rows - 1]]
     return bool(n_rows == 0 or spare.strip("Xx.") or len(spare) != len(lines[body[-1]]))

@@ -29,26 +29,28 @@ def fimi_of(labels: Context) -> str:
 
 def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
     """Features keep their ids if they had any; LIBSVM counts from 1, the other form from 0."""
-    from ..._data.features.instances import arrays_of, as_csr
+    from ..._data.features.instances import Instances, arrays_of, as_csr
 
     X = as_csr((labels.n_rows, 0) if data.X is None else data.X)
-    declared = getattr(data._columns, "declared", None)
+    declared = data._columns.declared if isinstance(data._columns, Instances) else None
     first = (
         declared.ids.start if isinstance(declared, NumberedAttributes) else int(kind == "libsvm")
     )
     width = X.shape[1]
     if labels.n_rows and width:
-        # The reader tells the range of the ids from those that occur, so the ends are spelt out.
+        # The reader infers the range of feature ids from those that occur. So where the first or
+        # last feature is unused, the first row gets an explicit 0 for it.
         ends = [0] if kind == "libsvm" and first == 0 else []
         ends += [width - 1] if kind == "libsvm" or first == 1 else []
         unused = sorted({end for end in ends if not (X.indices == end).any()})
         offsets = np.concatenate([[0], X.indptr[1:] + len(unused)])
-        parts = (np.append([0.0] * len(unused), X.data), np.append(unused, X.indices), offsets)
-        X = as_csr((parts[0], parts[1].astype(np.int64), parts[2]), X.shape)
+        values = np.append(np.zeros(len(unused)), X.data)
+        columns = np.append(unused, X.indices).astype(np.int64)
+        X = as_csr((values, columns, offsets), X.shape)
     ids = label_ids(labels, kind)
     if kind == "xc" and ids and not labels.label_counts[-1]:
         ids = tuple(map(str, range(len(ids))))
-    header = f"{labels.n_rows} {width} {labels.n_labels}\n" * (kind == "xc")
+    header = f"{labels.n_rows} {width} {labels.n_labels}\n" if kind == "xc" else ""
     return header + formats.libsvm_text(labels._cells, ids, arrays_of(X, first))
 
 

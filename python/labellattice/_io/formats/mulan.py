@@ -18,7 +18,7 @@ from ..source import load, prefix_errors_with, split_name
 
 @dataclass(frozen=True)
 class LabelFile:
-    """`parents` has each label, with the one that it is nested in."""
+    """A parsed XML file. `parents` maps each label to the label that it is nested in, if any."""
 
     path: Path
     content: bytes
@@ -55,12 +55,12 @@ class LabelFile:
 
 def sidecar_of(path: Path) -> Path:
     """Where the label file of a new ARFF file goes."""
-    return path.parent / f"{split_name(path)[0]}.xml"
+    return path.parent / f"{split_name(path).stem}.xml"
 
 
 def label_file_beside(path: Path) -> Path | None:
     """The XML file with the longest stem that starts the name: birds.xml for birds-test.arff."""
-    stem = split_name(path)[0]
+    stem = split_name(path).stem
     ends = [len(stem), *reversed([cut.start() for cut in re.finditer(r"(?<=.)[-_.]", stem)])]
     return next(filter(os.path.isfile, (path.parent / f"{stem[:end]}.xml" for end in ends)), None)
 

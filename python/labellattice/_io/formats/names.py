@@ -1,4 +1,4 @@
-"""The names of the formats, and how a file's is told."""
+"""The names of the formats, and how to tell which one a file has."""
 
 from __future__ import annotations
 
@@ -44,13 +44,13 @@ def named_format(name: object) -> str:
 
 def format_to_write(path: Path) -> str | None:
     """The format that the name of a new file asks for."""
-    suffix = split_name(path)[1]
+    suffix = split_name(path).suffix
     return _format_named(suffix) or _ONLY_WRITTEN.get(suffix[1:].lower())
 
 
 def format_of(source: Source, encoding: str | None) -> str:
     """The format of a file, from its suffix or else its first lines."""
-    suffix = split_name(source.path)[1].lower()
+    suffix = split_name(source.path).suffix.lower()
     if source.data.startswith(b"PAR1") and source.data.endswith(b"PAR1"):
         return "parquet"
     if source.data.startswith(b"PK\x03\x04"):
@@ -81,7 +81,8 @@ def _format_from_lines(lines: list[str], source: Source, default: str) -> str:
         return "jsonl"
     rows = [re.split(r"[,\s]+", line) for line in lines]
     integers = all(re.fullmatch(r"[-0-9\s]*", line) for line in lines)
-    # The sizes of data without features, above rows of one label, are no transaction.
+    # "rows 0 labels" above lines of one label each is the Extreme Classification header of data
+    # without features, though it would parse as FIMI too.
     sized = integers and len(rows[0]) == 3 and all(len(row) == 1 for row in rows[1:])
     if sized and rows[0][1] == "0" and default != "fimi":
         return "xc"
@@ -90,7 +91,7 @@ def _format_from_lines(lines: list[str], source: Source, default: str) -> str:
         return "csv"
     if integers:
         return "fimi"
-    # One telling line will do, so that a broken one beside it is reported as such.
+    # One line with features is enough, so that the libsvm reader gets to report a broken one.
     top = [" ".join(line.partition("#")[0].split()) for line in lines[:5]]
     has_sizes = re.fullmatch("[0-9]+ [0-9]+ [0-9]+", top[0]) and default != "fimi"
     has_features = any(re.match("([0-9]+(, ?[0-9]+)* )?[0-9]+:[-0-9.e]+( |$)", row) for row in top)

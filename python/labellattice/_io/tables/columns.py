@@ -33,15 +33,17 @@ class TableLayout:
 
 @dataclass(frozen=True)
 class TableColumns:
-    """In the long form a row has several lines, and `owners` tells the row of each line."""
+    """The columns of a table. In the long form, a row of the data has several lines."""
 
     lines: Cells
-    """As the file spelt them."""
+    """Every column, with its cells as they stood in the file."""
     owners: Rows | None
+    """In the long form, the row to which each line belongs."""
     others: Cells
     """The columns that are not labels and have one value for each row; features as numbers."""
     features: tuple[str, ...]
     varying: tuple[str, ...]
+    """In the long form, the columns that differ between the lines of a row."""
     id_column: str | None
     n_rows: int
 
@@ -166,11 +168,15 @@ def varies_within_rows(column: pl.Series, first: Rows) -> bool:
 
 
 def first_lines(owners: Rows) -> Rows:
+    """The first line of each row of the long form."""
     return np.unique(owners, return_index=True)[1]
 
 
 def _lines_of(rows: Rows, owners: Rows) -> tuple[Rows, Rows]:
-    """The lines of the rows, and the place in `rows` of each; in file order if the rows are."""
+    """The lines of the given rows, and for each line the position of its row in `rows`.
+
+    If `rows` is ascending, the lines keep the order that they have in the file.
+    """
     counts = np.bincount(owners)
     lengths, starts = counts[rows], (np.cumsum(counts) - counts)[rows]
     within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)

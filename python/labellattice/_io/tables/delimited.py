@@ -144,12 +144,13 @@ def _widths(text: str, dialect: _Dialect) -> list[int]:
     widths = []
     with contextlib.suppress(InputError):
         for record in islice(dialect.records(text), HEAD_ROWS):
-            widths += [len(record.cells)] * (len(record.cells) > 1 or n_filled(record.cells))
+            if len(record.cells) > 1 or n_filled(record.cells):
+                widths.append(len(record.cells))
     return widths
 
 
 def _likely_delimiter(text: str, kind: str) -> str:
-    """The one that splits the most lines evenly, the first of them if it can."""
+    """The delimiter that gives the most lines one width; in a tie, one that fits the first line."""
     usual = "\t" if kind == "tsv" else ","
     head = text[: 2**22]
     first_line = next((m[0] for m in _LINE.finditer(head) if m[0].strip()), "")
@@ -195,7 +196,7 @@ def _omits_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bo
     """R's `write.table` gives the column of row names no cell in the header."""
     rows = [row for row in rows if n_filled(row)]
     longer = all(len(row) == len(header) + 1 for row in rows)
-    distinct = len({row[0] for row in rows}) == len(rows) > 1
+    distinct = len(rows) > 1 and len({row[0] for row in rows}) == len(rows)
     return (
         longer
         and distinct
@@ -206,7 +207,7 @@ def _omits_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bo
 
 
 def _read(data: bytes, width: int, delimiter: str = ",", quoted: bool = True) -> pl.DataFrame:
-    # Polars gets a header of ours, or it would take bytes that look compressed for just that.
+    # Our own header goes first, or Polars would try to unpack text that looks compressed.
     names = delimiter.join(f"c{at}" for at in range(width)).encode()
     quote = '"' if quoted else None
     return pl.read_csv(
@@ -227,7 +228,7 @@ def _parse_directly(body: str, dialect: _Dialect, width: int) -> pl.DataFrame | 
         frame = _read(f"{body}\n".encode(), width, delimiter, dialect.quoted)
     except pl.exceptions.PolarsError:
         return None
-    # Polars fills up a short row, and only the number of delimiters gives that away.
+    # Polars pads a short row silently, so the delimiters are counted to find one.
     if '"' in body:
         inside = frame.select(pl.all().str.count_matches(delimiter, literal=True).sum())
         n_delimiters -= sum(inside.row(0))
@@ -245,7 +246,8 @@ def _row_records(
         cells = record.cells
         if len(cells) < 2 and not text[record.start : record.end].strip():
             # With one column, an empty line is a row unless it ends the file.
-            empty_lines += [replace(record, cells=[""])] * (width == 1)
+            if width == 1:
+                empty_lines.append(replace(record, cells=[""]))
             continue
         if len(cells) != width:
             if not n_filled(cells):

@@ -34,6 +34,7 @@ def suggests_labels(name: str) -> bool:
 
 
 def is_named_labels(name: str) -> bool:
+    """Whether a column's name is just "label", "labels", "tag" or "tags"."""
     return _PLAIN_LABEL_NAMES.fullmatch(name) is not None
 
 
@@ -91,16 +92,19 @@ def _is_header(first: Row, below: Sequence[Row], at: int, options: Options) -> b
             if not _NUMBERS.fullmatch(name) and name:
                 return True
             names.append(name)
-            bit_names += [name] * (cells <= {"0", "1", "0.0", "1.0"})
+            if cells <= {"0", "1", "0.0", "1.0"}:
+                bit_names.append(name)
     if not names:
         return True
-    distinct = len(set(bit_names)) == len(bit_names) > 1 and all(map(str.isdecimal, bit_names))
-    if distinct and len(bit_names) == 2 and set(bit_names) == {"0", "1"}:
+    # Distinct integers above the 0/1 columns are the names of numbered labels.
+    distinct = len(bit_names) > 1 and len(set(bit_names)) == len(bit_names)
+    numbered = distinct and all(map(str.isdecimal, bit_names))
+    if numbered and len(bit_names) == 2 and set(bit_names) == {"0", "1"}:
         raise InputError(
             f"line {at + 1}: this could be a header that names the labels 0 and 1, or the first "
             f"row of data. Say which with {HEADER}."
         )
-    return distinct
+    return numbered
 
 
 def build_table(
@@ -139,7 +143,7 @@ def build_table(
 
 
 def _empty_rows_are_data(columns: Sequence[pl.Series]) -> bool:
-    """In a lone column of tags or a bare cross table, that is how a row has no labels."""
+    """Whether an empty row means no labels, as in a lone column or a table of only crosses."""
     return len(columns) == 1 or all(stripped_text(c).is_in(["", "x", "X"]).all() for c in columns)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,12 +15,28 @@ from ..._data.convert.cells import cells_of
 from ..options import LABEL_COLUMNS
 from .table import Cells, Table, first_true, is_text
 
+
+class Spelling(NamedTuple):
+    """One way to write that a label is present, and that it is absent."""
+
+    yes: tuple[str, ...]
+    no: tuple[str, ...]
+
+    def has(self, word: str) -> bool:
+        return word in self.yes or word in self.no
+
+
+_DIGITS = Spelling(("1",), ("0",))
+_BOOLEANS = Spelling(
+    ("true", "1", "wahr", "vrai", "verdadero"), ("false", "0", "falsch", "faux", "falso")
+)
+_CROSSES = Spelling(("x", "×", "✓", "✔", "✔️", "✅"), (".", "-"))
 _SPELLINGS = (
-    (["1"], ["0"]),
-    (["true", "1", "wahr", "vrai", "verdadero"], ["false", "0", "falsch", "faux", "falso"]),
-    (["yes", "y"], ["no", "n"]),
-    (["t"], ["f"]),
-    (["x", "×", "✓", "✔", "✔️", "✅"], [".", "-"]),
+    _DIGITS,
+    _BOOLEANS,
+    Spelling(("yes", "y"), ("no", "n")),
+    Spelling(("t",), ("f",)),
+    _CROSSES,
 )
 _FEW_VALUES = 64
 
@@ -33,17 +49,17 @@ class Marks:
     no: list[Any]
     empty: list[Any]
     stray: list[Any]
-    spelling: int
-    """Which of the ways to say yes and no it uses."""
+    """The cells that are neither empty nor a word of the spelling."""
+    spelling: Spelling
 
     @property
     def is_cross(self) -> bool:
-        return self.spelling == len(_SPELLINGS) - 1
+        return self.spelling == _CROSSES
 
     @property
     def is_plain(self) -> bool:
-        """Whether one mark is enough to tell, which a lone "F", "-" or "x" is not."""
-        return self.spelling < 2 and bool(self.yes or self.no)
+        """Whether it has 0, 1, true or false. A lone "F", "-" or "x" could be anything."""
+        return self.spelling in (_DIGITS, _BOOLEANS) and bool(self.yes or self.no)
 
     def rows(self, column: pl.Series, values: list[Any]) -> pl.Series:
         """Which rows hold one of the values."""
@@ -59,9 +75,12 @@ def _text_as_string(column: pl.Series) -> pl.Series:
 
 
 def _normalise_cell(value: object) -> str:
+    """The cell in lower case. Any way to write 0 or 1 becomes that digit, and NaN becomes ""."""
     word = "" if value is None else str(value).strip().lower()
     number = re.fullmatch(r"[-+]?(0)(?:[.,]0*)?(?:e[-+]?0+)?|\+?(1)(?:[.,]0*)?(?:e[-+]?0+)?", word)
-    return (number[1] or number[2]) if number else "" if word == "nan" else word
+    if number:
+        return number[1] or number[2]
+    return "" if word == "nan" else word
 
 
 def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
@@ -75,14 +94,14 @@ def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
     if not given and len(values) > _FEW_VALUES:
         return None
     words = [(value, _normalise_cell(value)) for value in values.to_list()]
-    spelling = max(_SPELLINGS, key=lambda both: sum(w in both[0] + both[1] for _, w in words))
+    spelling = max(_SPELLINGS, key=lambda each: sum(each.has(word) for _, word in words))
     yes, no = spelling
     return Marks(
         yes=[value for value, word in words if word in yes],
         no=[value for value, word in words if word in no],
         empty=[value for value, word in words if not word],
-        stray=[value for value, word in words if word and word not in yes + no],
-        spelling=_SPELLINGS.index(spelling),
+        stray=[value for value, word in words if word and not spelling.has(word)],
+        spelling=spelling,
     )
 
 
@@ -102,7 +121,7 @@ def _present_and_absent(column: pl.Series, marks: Marks, by_omission: bool) -> t
         pair = (1, 0)
     else:
         word = _normalise_cell(next(iter(marks.yes + marks.no), "x"))
-        yes, no = next(both for both in _SPELLINGS if word in both[0] + both[1])
+        yes, no = next(each for each in _SPELLINGS if each.has(word))
         pair = (yes[0], no[0])
     absent = None if by_omission or marks.is_cross else pair[1]
     return next(iter(marks.yes), pair[0]), next(iter(marks.no), absent)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 
 import polars as pl
@@ -17,6 +18,7 @@ from ..options import (
     ID_COLUMN,
     LABEL_COLUMNS,
     TAG_SEPARATOR,
+    MissingColumnError,
     Options,
     chosen_columns,
 )
@@ -30,6 +32,14 @@ from .tags import bit_of
 _SAMPLE_ROWS = 20_000
 _MAX_WORDS_IN_A_TAG = 3.5
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
+
+
+class _Grade(IntEnum):
+    """How much a column looks like one of tags."""
+
+    NO = 0
+    MAYBE = 1
+    PLAINLY = 2
 
 
 @dataclass
@@ -75,7 +85,7 @@ def plan_for(table: Table, options: Options) -> Plan:
 
 
 def _check_distinct(table: Table, labels: Sequence[str]) -> None:
-    """Other columns may repeat a name; they were given a number."""
+    """Refuse a label whose name is in the header twice. Other columns may repeat a name."""
     header = table.style.header
     repeated = {cell for name, cell in header.items() if name.startswith(f"{cell} (")}
     for name in labels:
@@ -121,21 +131,28 @@ def _infer(table: Table, names: Sequence[str], options: Options, plan: Plan) -> 
     others = [name for name in names if name not in marks or marks[name].stray]
     grades = {name: _grade(table, name, options) for name in others}
     if not others or table.n_rows == 0:
-        grades |= {name: 1 for name in names if is_named_labels(name) and name not in bits}
-    best = max(grades.values(), default=0)
-    candidates = [name for name, grade in grades.items() if grade == best > 0]
-    if best == 1 and len(bits) > 1 and not options.tag_separator:
+        grades |= {
+            name: _Grade.MAYBE for name in names if is_named_labels(name) and name not in bits
+        }
+    best = max(grades.values(), default=_Grade.NO)
+    candidates = [name for name, grade in grades.items() if grade == best and grade != _Grade.NO]
+    if best == _Grade.MAYBE and len(bits) > 1 and not options.tag_separator:
         candidates = list(filter(is_named_labels, candidates))
-    elif best == 1 and any(map(suggests_labels, candidates)):
+    elif best == _Grade.MAYBE and any(map(suggests_labels, candidates)):
         candidates = list(filter(suggests_labels, candidates))
-    elif best == 1 and bits and not options.tag_separator:
+    elif best == _Grade.MAYBE and bits and not options.tag_separator:
         candidates = []
-    sure = len(candidates) == 1 and best > 1 and (is_named_labels(candidates[0]) or len(bits) < 2)
+    sure = (
+        len(candidates) == 1
+        and best == _Grade.PLAINLY
+        and (is_named_labels(candidates[0]) or len(bits) < 2)
+    )
     if len(candidates) == 1 and (sure or not bits or options.tag_separator or options.id_column):
         plan.tags = candidates[0]
     elif candidates:
         choices = [f"the tags in {quoted([name])}" for name in candidates[:8]]
-        choices += [f"the 0/1 columns {quoted(bits)}"] * bool(bits)
+        if bits:
+            choices.append(f"the 0/1 columns {quoted(bits)}")
         raise InputError(
             f"the labels could be {' or '.join(choices)}. Choose with {LABEL_COLUMNS}."
         )
@@ -146,7 +163,7 @@ def _infer(table: Table, names: Sequence[str], options: Options, plan: Plan) -> 
 
 
 def _indicators(table: Table, marks: dict[str, Marks], bits: list[str], plan: Plan) -> list[str]:
-    """The 0/1 columns, and those that only a fault keeps from being such: they get refused."""
+    """The 0/1 columns. Those with a few faulty cells count too, so that the reader reports them."""
     labels = set(bits)
     by_omission = not any(marks[name].no and not marks[name].is_cross for name in bits)
     for name, each in marks.items():
@@ -171,25 +188,27 @@ def _indicators(table: Table, marks: dict[str, Marks], bits: list[str], plan: Pl
         elif not (each.stray or each.yes or each.no):
             plan.notes.append(f'column "{name}" is empty, and so not a label')
     if not labels:
-        raise InputError(
+        raise MissingColumnError(
             f"no column holds 0 and 1 or lists of tags; the columns are {quoted(table.cells)}. "
             f"Name the labels with {LABEL_COLUMNS}, and for one label a line give {ID_COLUMN} too."
         )
     return [name for name in table.cells if name in labels]
 
 
-def _grade(table: Table, name: str, options: Options) -> int:
-    """2 for a column that is plainly tags, 1 for one that may be, and 0 for anything else."""
+def _grade(table: Table, name: str, options: Options) -> _Grade:
     column, named = table.cells[name], suggests_labels(name)
+    by_name = _Grade.MAYBE if named else _Grade.NO
     sample = column.drop_nulls().head(_SAMPLE_ROWS)
     if isinstance(column.dtype, pl.List | pl.Array):
         inner = column.dtype.inner
         if inner.is_float():
             items = sample.head(100).explode().drop_nulls()
-            return 2 * all(bit_of(item) is not None or named for item in items.unique().head(3))
-        return 2 * (not inner.is_nested() and not inner.is_temporal() and inner != pl.Binary)
+            are_tags = named or all(bit_of(item) is not None for item in items.unique().head(3))
+        else:
+            are_tags = not inner.is_nested() and not inner.is_temporal() and inner != pl.Binary
+        return _Grade.PLAINLY if are_tags else _Grade.NO
     if not is_text(column):
-        return int(named and column.dtype.is_integer())
+        return by_name if column.dtype.is_integer() else _Grade.NO
     separator = options.tag_separator or separator_in(column)
     if (
         separator is None
@@ -197,22 +216,21 @@ def _grade(table: Table, name: str, options: Options) -> int:
         .str.contains("" if separator == LIST_TEXT else separator, literal=True)
         .any()
     ):
-        return int(named)
+        return by_name
     if is_named_labels(name) or (named and separator == LIST_TEXT):
-        return 2
+        return _Grade.PLAINLY
     items = split(sample, separator).explode().str.strip_chars().drop_nulls()
     if separator == LIST_TEXT:
         fractions = items.str.contains(r"^-?[0-9]*\.[0-9]*[1-9]").any()
-        return 2 * (not fractions and first_broken_list(sample.head(1)) is None)
+        are_tags = not fractions and first_broken_list(sample.head(1)) is None
+        return _Grade.PLAINLY if are_tags else _Grade.NO
     repeats = 1 - items.n_unique() / max(len(items), 1)
     n_words = items.str.count_matches(r"\S+").sum() / max(len(items), 1)
     if n_words > _MAX_WORDS_IN_A_TAG or (len(items) > 200 and repeats < 0.1):
-        return int(named)
-    return (
-        2
-        if named or separator in ("|", ANGLES)
-        else int(repeats > 0 or bool(items.str.contains("^[0-9]*$").all()))
-    )
+        return by_name
+    if named or separator in ("|", ANGLES):
+        return _Grade.PLAINLY
+    return _Grade.MAYBE if repeats > 0 or items.str.contains("^[0-9]*$").all() else _Grade.NO
 
 
 def _plan_tag_column(table: Table, name: str, options: Options, plan: Plan) -> None:
@@ -255,4 +273,4 @@ def _joins_tags(column: pl.Series, separator: str | None) -> bool:
     parts = [{part.strip() for part in cell.split(separator)} - {""} for cell in cells]
     counts = Counter(part for each in parts for part in each)
     shared = [counts[part] > 1 for each in parts if len(each) > 1 for part in each]
-    return 2 * sum(shared) >= len(shared) > 0
+    return len(shared) > 0 and 2 * sum(shared) >= len(shared)

@@ -20,9 +20,8 @@ _KEY_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx)|.*[a-z](Id|ID)")
 def feature_values(table: Table, name: str) -> pl.Series | None:
     """The column as floats, or `None` if it is text, ids or empty."""
     column = table.cells[name]
-    if column.null_count() == len(column) > 0 and not (
-        table.style.typed and column.dtype.is_float()
-    ):
+    is_all_null = len(column) > 0 and column.null_count() == len(column)
+    if is_all_null and not (table.style.typed and column.dtype.is_float()):
         return None
     if column.dtype.is_numeric() or column.dtype == pl.Boolean:
         values: pl.Series | None = column.cast(pl.Float64)
@@ -40,7 +39,8 @@ def as_integers_if_whole(values: pl.Series) -> pl.Series:
 
 
 def _are_distinct_integers(values: pl.Series) -> bool:
-    return values.n_unique() == len(values) > 2 and bool((values == values.round()).all())
+    are_distinct = len(values) > 2 and values.n_unique() == len(values)
+    return are_distinct and bool((values == values.round()).all())
 
 
 def _parse_numbers(table: Table, name: str) -> pl.Series | None:

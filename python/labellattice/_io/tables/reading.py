@@ -16,7 +16,7 @@ from ..._data.convert.cells import cells_of
 from ..._data.dataset import Dataset, Origin
 from ..._support.errors import InputError, warn
 from ..._support.wording import quoted
-from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, Options
+from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, MissingColumnError, Options
 from ..source import Source
 from .columns import Rows, TableColumns, TableLayout, first_lines, varies_within_rows
 from .delimited import read_delimited
@@ -55,9 +55,11 @@ def _sheet_with_labels(sheets: Sequence[Table], options: Options) -> Table:
 def _has_labels(sheet: Table, options: Options) -> bool:
     try:
         plan_for(sheet, options)
-    except InputError as error:
+    except MissingColumnError:
+        return False
+    except InputError:
         # An ambiguous or broken sheet is still one that may hold the data.
-        return not str(error).startswith(("no column holds", "there is no column"))
+        return True
     return True
 
 
@@ -71,18 +73,14 @@ def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
     else:
         context, labels = read_tags(table, plan.tags, plan.separator)
     ids = None if plan.id_column is None else table.cells[plan.id_column]
-    cells, owners = context._cells, None
+    owners = None
     if ids is not None and plan.is_long:
         owners = _row_of_each_line(table, str(plan.id_column))
         ids = ids.gather(first_lines(owners))
-        offsets, entries = cells.csr()
-        entry_owners = np.repeat(owners, np.diff(offsets))
-        lengths = np.bincount(entry_owners, minlength=len(ids))
-        cells = cells_of(lengths, entries[np.argsort(entry_owners, kind="stable")], cells.n_labels)
+        context = _merge_lines(context, owners, n_rows=len(ids))
         _warn_of_flags(table, labels, owners)
-    context = Context._from_cells(
-        cells, context._label_names, None if ids is None else _row_names(ids)
-    )
+    if ids is not None:
+        context = context._with_row_names(_row_names(ids))
     layout = TableLayout(table.style, labels, plan.is_long)
     notes = (
         *table.notes,
@@ -94,7 +92,17 @@ def dataset_of(tables: Sequence[Table], options: Options) -> Dataset:
     return Dataset._from_parts("", context, Origin(layout=layout, notes=notes), columns)
 
 
+def _merge_lines(lines: Context, owners: Rows, n_rows: int) -> Context:
+    """The rows of the long form, each with the labels of all its lines."""
+    offsets, labels = lines._cells.csr()
+    rows = np.repeat(owners, np.diff(offsets))
+    lengths = np.bincount(rows, minlength=n_rows)
+    cells = cells_of(lengths, labels[np.argsort(rows, kind="stable")], lines.n_labels)
+    return Context._from_cells(cells, lines._label_names)
+
+
 def _row_names(ids: pl.Series) -> Names | None:
+    """The ids as text, or `None` if they only number the rows from 0."""
     text = (
         ids.cast(pl.String).str.strip_suffix(".0") if ids.dtype.is_float() else stripped_text(ids)
     )
@@ -115,7 +123,7 @@ def _row_of_each_line(table: Table, id_column: str) -> Rows:
 
 
 def _warn_of_flags(table: Table, labels: Indicators | Tags, owners: Rows) -> None:
-    """A melted indicator table lists the absent labels too."""
+    """Warn of a 0/1 column in the long form: a melted table lists the absent labels too."""
     first = first_lines(owners)[owners]
     for name, column in table.cells.items():
         marks = None if name in labels.columns else marks_of(column)
@@ -141,7 +149,7 @@ def _inference_notes(plan: Plan, labels: Indicators | Tags, options: Options) ->
         what = f"{n:,} columns" if n > 1 else "column"
         return [f"the labels are the {what} {quoted(labels.columns)}; change with {LABEL_COLUMNS}"]
     separated = labels.separator not in (None, LIST_TEXT)
-    how = f', split at "{labels.separator}"' * separated
+    how = f', split at "{labels.separator}"' if separated else ""
     what = "0/1 vectors" if labels.is_vector else "tags"
     choices = []
     if options.label_columns is None or (separated and options.tag_separator is None):
@@ -152,10 +160,10 @@ def _inference_notes(plan: Plan, labels: Indicators | Tags, options: Options) ->
 
 
 def _similar_tags_note(context: Context, labels: Indicators | Tags) -> list[str]:
-    """A remark on tags that look like slips of the pen."""
+    """A note on tags that differ only in case, Unicode form or a final full stop."""
     alike = defaultdict(list)
     for name in context.label_names if isinstance(labels, Tags) else ():
         alike[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
     twins = [names for names in alike.values() if len(names) > 1]
-    more = f", as are {len(twins) - 1:,} more such groups" * (len(twins) > 1)
+    more = f", as are {len(twins) - 1:,} more such groups" if len(twins) > 1 else ""
     return [f"{quoted(twins[0])} are different labels{more}"] if twins else []

@@ -76,9 +76,11 @@ def _load_json(text: str, line: int) -> Any:
     try:
         value = json.loads(text, parse_constant=lambda _: None)
     except (ValueError, RecursionError) as error:
-        line += getattr(error, "lineno", 1) - 1
+        reason = str(error)
+        if isinstance(error, json.JSONDecodeError):
+            line, reason = line + error.lineno - 1, error.msg
         raise InputError(
-            f"line {line}: this is not JSON ({getattr(error, 'msg', error)}). Write one object a "
+            f"line {line}: this is not JSON ({reason}). Write one object a "
             "line; if this is the last line, the file may be cut short."
         ) from None
     if not isinstance(value, dict | list):
@@ -91,7 +93,7 @@ def _json_line(row: Any) -> str:
 
 
 def read_parquet(source: Source, options: Options) -> Table:
-    """With the class names that Hugging Face keeps in the metadata."""
+    """Read a Parquet file, with the class names that Hugging Face keeps in the metadata."""
     try:
         scan = pl.scan_parquet(io.BytesIO(source.data))
         n_leaves = sum(map(_n_leaves, scan.collect_schema().values()))

@@ -30,7 +30,7 @@ class Guards:
 
 @dataclass(frozen=True)
 class Style:
-    """How the file was spelt, apart from its cells."""
+    """What it takes, besides the cells, to write a file like the one that was read."""
 
     typed: bool = False
     """Whether text is text, and not a number that is still to be parsed."""
@@ -48,7 +48,7 @@ class Style:
     classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The names that the integers of a column stand for."""
     guards: Guards | None = None
-    """`None` unless the cells are spelt as a CSV or TSV file had them, and so need no guard."""
+    """Set if the cells come unchanged from a CSV or TSV file. Writing then adds no guards."""
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,8 @@ def lists_of(items: pl.Series, offsets: NDArray[np.int64]) -> pl.Series:
 
 def long_form_lines(labels: Context) -> Context:
     """The lines of the long form: one for each label of a row, or an empty one if it has none."""
-    offsets, entries = labels._cells.csr()
-    lengths = np.diff(offsets)
+    _, entries = labels._cells.csr()
+    lengths = labels._row_lengths()
     return Context._from_cells(
         cells_of(np.repeat(lengths > 0, lengths.clip(1)), entries, labels.n_labels)
     )
@@ -80,7 +80,7 @@ def json_list_tags(column: str, names: Sequence[str]) -> Tags:
 
 
 def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, Tags]:
-    """Only the distinct items pass through Python."""
+    """The labels in a column of tags. For speed, only its distinct items pass through Python."""
     column = table.cells[name]
     _check_cells(table, name, separator)
     lists = split(column, separator)
@@ -173,7 +173,9 @@ def _unify_accents(tags: list[Any]) -> list[Any]:
 def bit_of(item: object) -> bool | None:
     """What an item of a vector says, if it is 0 or 1."""
     bit = re.fullmatch(r"([01])(\.0*)?|(true)|false", str(item).strip().lower())
-    return bit and (bit[1] == "1" or bit[3] is not None)
+    if bit is None:
+        return None
+    return bit[1] == "1" or bit[3] is not None
 
 
 def _as_vectors(

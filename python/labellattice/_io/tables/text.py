@@ -34,7 +34,11 @@ def as_flat_column(column: pl.Series) -> pl.Series:
 
 
 def delimited_content(cells: Cells, style: Style) -> bytes:
-    """Text that a spreadsheet would run as a formula is guarded, unless its CSV file left it."""
+    """The content of a CSV or TSV file.
+
+    Text that a spreadsheet would run as a formula is guarded. Cells that come from such a file
+    stay as they were there.
+    """
     frame = pl.DataFrame(
         {f"c{at}": as_flat_column(column) for at, column in enumerate(cells.values())}
     )
@@ -56,7 +60,7 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
         header = [_header_cell(name, style.delimiter, quote_all) for name in names]
         text = style.delimiter.join(header) + style.newline + text
     try:
-        return ("\ufeff" * style.bom + text).encode(style.encoding or "utf-8")
+        return ("\ufeff" + text if style.bom else text).encode(style.encoding or "utf-8")
     except UnicodeError as error:
         raise InputError(f"it cannot be encoded like its input ({error}). Convert that.") from None
 
@@ -65,7 +69,7 @@ def _header_name(name: str, style: Style) -> str:
     cell = style.header.get(name, name)
     if style.guards is None:
         return guard_name(cell)
-    return "'" * (name in style.guards.names) + cell
+    return "'" + cell if name in style.guards.names else cell
 
 
 def guard_like_source(name: str, column: pl.Series, style: Style) -> pl.Series:

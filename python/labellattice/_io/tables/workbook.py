@@ -71,14 +71,23 @@ def _inspect(data: bytes) -> bool:
             content = archive.read(member)
             is_ours |= member.filename == "docProps/core.xml" and _SIGNATURE.encode() in content
             if b"sheetData" in content:
-                n_rows, letters = 0, b""
-                for column, row in map(re.Match.groups, _REFERENCE.finditer(content)):
-                    n_rows = max(n_rows, int(row))
-                    if len(column) >= len(letters):
-                        letters = max(letters.rjust(len(column), b"@"), column.upper())
-                width = sum((byte - 64) * 26**at for at, byte in enumerate(reversed(letters)))
-                check_size(n_rows, width)
+                check_size(*_sheet_shape(content))
     return is_ours
+
+
+def _sheet_shape(xml: bytes) -> tuple[int, int]:
+    """The rows and columns that a sheet spans, from its cell references, such as "AB12"."""
+    n_rows, last_column = 0, b""
+    for column, row in map(re.Match.groups, _REFERENCE.finditer(xml)):
+        n_rows = max(n_rows, int(row))
+        if len(column) > len(last_column):
+            last_column = column.upper()
+        elif len(column) == len(last_column):
+            last_column = max(last_column, column.upper())
+    n_columns = 0
+    for letter in last_column:
+        n_columns = 26 * n_columns + letter - ord("A") + 1
+    return n_rows, n_columns
 
 
 def _table(
@@ -88,8 +97,9 @@ def _table(
     start, has_header = (
         (0, True) if is_ours and options.header is None else find_header(rows, options)
     )
-    top = start + has_header
-    # As text, numbers are rounded; with types, a cell "NA" is empty.
+    top = start + 1 if has_header else start
+    # Each way to load a sheet loses something: as text, numbers are rounded, and with types, a
+    # cell "NA" is empty. So text columns come from the first and all others from the second.
     typed = book.load_sheet(name, header_row=None, skip_rows=top, schema_sample_rows=None)
     columns = [
         as_integers_if_whole(column) if column.dtype not in (pl.String, pl.Null) else text
@@ -117,7 +127,7 @@ def workbook_content(cells: Mapping[str, pl.Series], style: Style) -> bytes:
         sheet = book.add_worksheet(style.sheet and re.sub(r"[][:*?/\\']", " ", style.sheet)[:31])
         dates = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         for at, (name, column) in enumerate(cells.items()):
-            header = [style.header.get(name, name)] * style.has_header
+            header = [style.header.get(name, name)] if style.has_header else []
             for row, value in enumerate([*header, *column.to_list()]):
                 if isinstance(value, bool):
                     sheet.write_boolean(row, at, value)

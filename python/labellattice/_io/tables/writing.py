@@ -48,11 +48,13 @@ def usual_form(data: Dataset, kind: str) -> str:
     if labels.n_labels > _MAX_INDICATORS or labels.n_rows * labels.n_labels > MAX_CELLS // 2:
         return "tags"
     if isinstance(layout, TableLayout):
-        return "long" if layout.is_long else "tags" if isinstance(layout.labels, Tags) else FORMS[0]
+        if layout.is_long:
+            return "long"
+        return "tags" if isinstance(layout.labels, Tags) else "indicators"
     if kind == "jsonl":
-        return (
-            "tags" if all(name == name.strip() != "" for name in labels.label_names) else FORMS[0]
-        )
+        # The reader strips tags and drops empty ones, but keeps any column name.
+        fit_as_tags = all(name and name == name.strip() for name in labels.label_names)
+        return "tags" if fit_as_tags else "indicators"
     return "tags" if kind == "parquet" or labels.n_labels == 0 else "indicators"
 
 
@@ -68,8 +70,10 @@ def cells_of_data(data: Dataset, kind: str, form: str) -> tuple[Cells, list[str]
         label_cells = Indicators(dict.fromkeys(labels.label_names, (1, 0))).cells(labels, {})
     else:
         own = layout.labels if isinstance(layout, TableLayout) else None
-        name = own.column if isinstance(own, Tags) else "label" if form == "long" else "labels"
-        name = free_name(name if re.match("column_[0-9]+$|$", name) is None else "labels", others)
+        usual = "label" if form == "long" else "labels"
+        name = own.column if isinstance(own, Tags) else usual
+        was_unnamed = re.match("column_[0-9]+$|$", name) is not None
+        name = free_name("labels" if was_unnamed else name, others)
         label_cells = {name: _tag_column(labels, kind, form)}
     if id_column is None and _needs_ids(labels, form, kind, alone=not others):
         id_column = free_name("id", others | label_cells)
@@ -78,9 +82,8 @@ def cells_of_data(data: Dataset, kind: str, form: str) -> tuple[Cells, list[str]
     for name, column in others.items():
         # Only CSV and xlsx have a custom of leaving the column of row names unnamed.
         wanted = name if name or kind in ("csv", "tsv", "xlsx") else "id"
-        free = (
-            name if wanted == name not in label_cells else free_name(wanted, others | label_cells)
-        )
+        keeps_name = wanted == name and name not in label_cells
+        free = name if keeps_name else free_name(wanted, others | label_cells)
         cells[free] = column
         id_column = free if name == id_column else id_column
     if form == "long":
@@ -111,7 +114,11 @@ def _other_cells(columns: Columns) -> Cells:
 
 
 def _needs_ids(labels: Context, form: str, kind: str, alone: bool) -> bool:
-    """Also where a header of numbers could be taken for a row, or an empty row for none."""
+    """Whether to add a column of row names.
+
+    Unnamed rows get one too where the reader would otherwise drop an empty row, or take a header
+    of numbers for a row.
+    """
     if labels._row_names is not None or form == "long":
         return True
     if form == "tags":
@@ -129,7 +136,9 @@ def _tag_column(labels: Context, kind: str, form: str) -> pl.Series:
     if form == "long":
         labels = long_form_lines(labels)
     # Where no cell has a "|", the reader looks for other separators.
-    several = labels._row_lengths().max(initial=0) > 1
-    plain = "[^|]*" if several else "[^|;,]*" if form == "long" else "[^|;, ]*"
+    if labels._row_lengths().max(initial=0) > 1:
+        plain = "[^|]*"
+    else:
+        plain = "[^|;,]*" if form == "long" else "[^|;, ]*"
     fits = all(re.fullmatch(rf"(?![\[{{]|c?\(|set\(){plain}", name) for name in names)
     return (Tags("", "|", items) if fits else json_list_tags("", names)).cells(labels, {})[""]
