@@ -1,6 +1,6 @@
 //! `_core.chains`.
 
-use labellattice_core::chains::{self, Metric};
+use labellattice_core::classifiers::{self, Metric};
 use labellattice_core::control::with_threads;
 use labellattice_core::{Error, Result};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
@@ -22,7 +22,7 @@ fn strongest_paths(
     let weights = weights.as_array().to_owned();
     interruptible(py, None, |control| {
         require(weights.is_square(), "a square matrix")?;
-        chains::strongest_paths(weights.nrows(), |a, b| weights[[a, b]], floor, control)
+        classifiers::strongest_paths(weights.nrows(), |a, b| weights[[a, b]], floor, control)
     })
 }
 
@@ -37,7 +37,7 @@ fn follow_links<'py>(
     let mut scores: Vec<f64> = scores.as_array().iter().copied().collect();
     interruptible(py, None, |control| {
         require(links.len() == shape.1, "one row of links per label")?;
-        chains::follow_links(&mut scores, &links, control)
+        classifiers::follow_links(&mut scores, &links, control)
     })?;
     PyArray1::from_vec(py, scores).reshape(shape)
 }
@@ -59,7 +59,8 @@ fn best_labelsets<'py>(
         _ => return Err(to_python(Error::Input(format!("There is no metric {metric}.")))),
     };
     let best = interruptible(py, None, |control| {
-        let choose = || chains::best_labelsets(&sets.0, &beliefs, metric, never_empty, control);
+        let choose =
+            || classifiers::best_labelsets(&sets.0, &beliefs, metric, never_empty, control);
         with_threads(threads, choose)
     })?;
     Ok(indices(py, &best))

@@ -1,7 +1,7 @@
 //! `_core.resample`.
 
 use labellattice_core::Error;
-use labellattice_core::resample::{self, Parts, Share, Ties};
+use labellattice_core::splitting::{self, Parts, Share, Ties};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -21,9 +21,9 @@ fn split<'py>(
     let parts = Parts::new(sizes, shares, n_rows).map_err(to_python)?;
     let groups = groups.map(|groups| positions(&groups, n_rows)).transpose()?;
     let part_of_row = interruptible(py, None, |control| match &groups {
-        None => resample::split_rows(&context.0, &parts, seed, control),
+        None => splitting::split_rows(&context.0, &parts, seed, control),
         Some(groups) if groups.len() == n_rows => {
-            resample::split_groups(&context.0, groups, &parts, seed, control)
+            splitting::split_groups(&context.0, groups, &parts, seed, control)
         }
         Some(_) => Err(Error::Input("Give one group per row.".into())),
     })?;
@@ -40,7 +40,7 @@ fn donors<'py>(
 ) -> PyResult<Indices<'py>> {
     let ties = if by_frequency { Ties::ByFrequency } else { Ties::Uniform };
     let donors = interruptible(py, None, |control| {
-        resample::donors(&context.0, threshold, ties, seed, control)
+        splitting::donors(&context.0, threshold, ties, seed, control)
     })?;
     Ok(indices(py, &donors))
 }

@@ -3,10 +3,11 @@
 //! Everything starts from a [`Context`]. Long work takes a [`Control`], through which it is
 //! cancelled and reports progress.
 
-pub mod chains;
+pub mod classifiers;
 pub mod context;
 pub mod control;
-pub mod enumerate;
+pub mod counting;
+pub mod datasets;
 pub mod error;
 pub mod formats;
 pub mod kernel;
@@ -14,8 +15,7 @@ pub mod labelsets;
 pub mod lattice;
 pub mod measures;
 pub mod random;
-pub mod resample;
-pub mod tags;
+pub mod splitting;
 #[cfg(test)]
 mod testing;
 

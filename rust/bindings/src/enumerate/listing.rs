@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use labellattice_core::control::no_threads;
-use labellattice_core::enumerate::{Batch, Problem};
+use labellattice_core::counting::{Batch, Problem};
 use labellattice_core::kernel::Path;
 use labellattice_core::{Control, Result};
 use numpy::PyArray1;

@@ -3,9 +3,9 @@
 mod listing;
 mod problem;
 
-use labellattice_core::enumerate::{self, Problem};
+use labellattice_core::counting::{self, Problem};
 use labellattice_core::kernel::Path;
-use labellattice_core::{Context, Control, tags};
+use labellattice_core::{Context, Control, datasets};
 use pyo3::prelude::*;
 
 use crate::context::PyContext;
@@ -46,7 +46,7 @@ fn count_up_to(
 
 #[pyfunction]
 fn factors(py: Python<'_>, context: &PyContext) -> PyResult<Option<Vec<PyContext>>> {
-    let split = |control: &Control| enumerate::factors(&context.0, control);
+    let split = |control: &Control| counting::factors(&context.0, control);
     let factors = if is_small(&context.0) {
         py.detach(|| split(&Control::default())).map_err(to_python)?
     } else {
@@ -73,8 +73,10 @@ fn make_tags(
     cardinality: f64,
     seed: u64,
 ) -> PyResult<PyContext> {
-    interruptible(py, None, |control| tags::make_tags(n_rows, n_labels, cardinality, seed, control))
-        .map(PyContext::from)
+    interruptible(py, None, |control| {
+        datasets::make_tags(n_rows, n_labels, cardinality, seed, control)
+    })
+    .map(PyContext::from)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -1,6 +1,6 @@
 //! A prepared context, for estimates and for running the search task by task.
 
-use labellattice_core::enumerate::{Estimate, Problem, Task};
+use labellattice_core::counting::{Estimate, Problem, Task};
 use labellattice_core::kernel::Path;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;

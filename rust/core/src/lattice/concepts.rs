@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use crate::control::with_threads;
-use crate::enumerate::{Batch, count_up_to, list};
+use crate::counting::{Batch, count_up_to, list};
 use crate::{Context, Control, Error, Result};
 
 /// The most labels that all intents may hold together: 1 GiB of them.

@@ -1,9 +1,9 @@
 //! Children of more than 64 rows.
 
 use super::{Family, Projector, around};
-use crate::enumerate::bits::{Scale, covers, room, shared, size};
-use crate::enumerate::index::ones;
-use crate::enumerate::packed::Packed;
+use crate::counting::bits::{Scale, covers, room, shared, size};
+use crate::counting::index::ones;
+use crate::counting::packed::Packed;
 use crate::kernel::Kernel;
 
 impl<K: Kernel> Projector<K> {

@@ -1,7 +1,7 @@
 //! Makes a child from a packed node: every column is cut down to the rows of one candidate.
 
-mod word;
-mod words;
+mod many_words;
+mod one_word;
 
 use super::bits::{Scale, covers, size};
 use super::index::RowIndex;

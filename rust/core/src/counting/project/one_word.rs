@@ -1,9 +1,9 @@
 //! Children of up to 64 rows.
 
 use super::{Family, Piece, Projector};
-use crate::enumerate::bits::room;
-use crate::enumerate::index::ones;
-use crate::enumerate::packed::Packed;
+use crate::counting::bits::room;
+use crate::counting::index::ones;
+use crate::counting::packed::Packed;
 use crate::kernel::Kernel;
 
 impl<K: Kernel> Projector<K> {
