@@ -6,7 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use labellattice_core::control::no_threads;
+use labellattice_core::control::thread_start_error;
 use labellattice_core::{Control, Error, Result};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -44,7 +44,7 @@ pub fn interruptible<T: Send>(
                 let _closes_the_channel_when_dropped = running;
                 work(control)
             })
-            .map_err(|error| to_python(no_threads(1, error)))?;
+            .map_err(|error| to_python(thread_start_error(1, error)))?;
         let watch = || -> PyResult<()> {
             while py.detach(still_running) {
                 py.check_signals()?;

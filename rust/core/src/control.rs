@@ -48,11 +48,11 @@ pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + 
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads.max(1))
         .build()
-        .map_err(|error| no_threads(threads, error))?
+        .map_err(|error| thread_start_error(threads, error))?
         .install(work)
 }
 
 /// The error for an operating system that refuses to start more threads.
-pub fn no_threads(threads: usize, cause: impl std::fmt::Display) -> Error {
+pub fn thread_start_error(threads: usize, cause: impl std::fmt::Display) -> Error {
     Error::TooLarge(format!("Could not start {threads} threads ({cause}). Lower n_jobs."))
 }

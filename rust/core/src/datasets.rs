@@ -7,8 +7,9 @@ use crate::{Context, Control, Result};
 const FIRST_TOPIC: f64 = 0.6;
 const SECOND_TOPIC: f64 = 0.2;
 
-/// The draws among a topic's labels after which a label is taken evenly from those left.
-const TRIES: usize = 20;
+/// After this many draws that all hit labels which the row already has, a label is drawn uniformly
+/// from the others.
+const MAX_DRAWS: usize = 20;
 
 /// Draws `0..n` with chances that fall as `1 / (rank + 2)`, as word frequencies do.
 struct Zipf(Vec<f64>);
@@ -61,7 +62,8 @@ pub fn make_tags(
                 let topic = topics[usize::from(source >= FIRST_TOPIC)];
                 topic + n_topics * zipf.draw((n_labels - topic).div_ceil(n_topics), &mut random)
             };
-            let mut label = (0..TRIES).map(|_| draw()).find(|&label| !taken[label]).unwrap_or(0);
+            let mut label =
+                (0..MAX_DRAWS).map(|_| draw()).find(|&label| !taken[label]).unwrap_or(0);
             while taken[label] {
                 label = random.below(n_labels);
             }

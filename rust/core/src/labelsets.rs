@@ -17,13 +17,14 @@ pub struct Labelsets {
 
 impl Labelsets {
     pub fn new(context: &Context) -> Self {
-        Self::watched(context, &Control::default()).expect("nobody else can cancel this control")
+        Self::with_control(context, &Control::default())
+            .expect("nobody else can cancel this control")
     }
 
     /// As [`Self::new`], but it can be cancelled.
-    pub fn watched(context: &Context, control: &Control) -> Result<Self> {
+    pub fn with_control(context: &Context, control: &Control) -> Result<Self> {
         let mut seen: FxHashMap<&[u32], u32> = FxHashMap::default();
-        // Growing a large table would hash every row again, with no look at the control.
+        // Growing a large table would hash every row again, and that could not be cancelled.
         seen.reserve(context.n_rows());
         let mut sets = Context::new(context.n_labels());
         let mut counts = Vec::new();

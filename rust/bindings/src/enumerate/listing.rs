@@ -4,9 +4,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use labellattice_core::control::no_threads;
+use labellattice_core::control::thread_start_error;
 use labellattice_core::counting::{Batch, Problem};
-use labellattice_core::kernel::Path;
+use labellattice_core::kernel::CpuPath;
 use labellattice_core::{Control, Result};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -34,7 +34,7 @@ struct Running {
 impl Listing {
     #[new]
     fn new(context: &PyContext, min_support: usize, threads: usize) -> PyResult<Self> {
-        let path = Path::chosen().map_err(to_python)?;
+        let path = CpuPath::chosen().map_err(to_python)?;
         let (sender, batches) = sync_channel(QUEUED);
         let control = Arc::new(Control::default());
         let (context, watched) = (Arc::clone(&context.0), Arc::clone(&control));
@@ -42,8 +42,9 @@ impl Listing {
             let send = |batch| sender.send(batch).is_ok();
             Problem::new(&context, min_support, &watched)?.list(threads, path, &watched, &send)
         };
-        let worker =
-            thread::Builder::new().spawn(work).map_err(|cause| to_python(no_threads(1, cause)))?;
+        let worker = thread::Builder::new()
+            .spawn(work)
+            .map_err(|cause| to_python(thread_start_error(1, cause)))?;
         Ok(Self { control, running: Some(Running { batches: Mutex::new(batches), worker }) })
     }
 

@@ -4,7 +4,7 @@ mod listing;
 mod problem;
 
 use labellattice_core::counting::{self, Problem};
-use labellattice_core::kernel::Path;
+use labellattice_core::kernel::CpuPath;
 use labellattice_core::{Context, Control, datasets};
 use pyo3::prelude::*;
 
@@ -29,7 +29,7 @@ fn count_up_to(
     threads: usize,
     progress: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Option<u64>> {
-    let (context, path) = (&context.0, Path::chosen().map_err(to_python)?);
+    let (context, path) = (&context.0, CpuPath::chosen().map_err(to_python)?);
     let count = |limit, threads, control: &Control| {
         Problem::new(context, min_support, control)?.count_up_to(limit, threads, path, control)
     };
@@ -57,12 +57,12 @@ fn factors(py: Python<'_>, context: &PyContext) -> PyResult<Option<Vec<PyContext
 
 #[pyfunction]
 fn cpu_path() -> PyResult<&'static str> {
-    Path::chosen().map(Path::name).map_err(to_python)
+    CpuPath::chosen().map(CpuPath::name).map_err(to_python)
 }
 
 #[pyfunction]
 fn cpu_paths() -> Vec<&'static str> {
-    Path::available().into_iter().map(Path::name).collect()
+    CpuPath::available().into_iter().map(CpuPath::name).collect()
 }
 
 #[pyfunction]

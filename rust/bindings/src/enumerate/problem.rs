@@ -1,7 +1,7 @@
 //! A prepared context, for estimates and for running the search task by task.
 
 use labellattice_core::counting::{Estimate, Problem, Task};
-use labellattice_core::kernel::Path;
+use labellattice_core::kernel::CpuPath;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -53,7 +53,7 @@ impl PyProblem {
         budget: u64,
         progress: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(u64, Vec<PyTask<'py>>)> {
-        let path = Path::chosen().map_err(to_python)?;
+        let path = CpuPath::chosen().map_err(to_python)?;
         let task =
             Task { intent: owned(&task.0), excluded: owned(&task.1), branches: owned(&task.2) };
         let (found, left) =
@@ -68,7 +68,7 @@ impl PyProblem {
         seed: u64,
         threads: usize,
     ) -> PyResult<PyEstimate> {
-        let path = Path::chosen().map_err(to_python)?;
+        let path = CpuPath::chosen().map_err(to_python)?;
         let Estimate { concepts, variance, seen, parts, is_whole_tree, is_exact, work, spent } =
             interruptible(py, None, |control| {
                 self.0.estimate(samples, seed, threads, path, control)

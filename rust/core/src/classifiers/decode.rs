@@ -23,36 +23,38 @@ impl Metric {
     }
 }
 
-/// For each belief, the row of `sets` whose expected `metric` is best; the first of equals.
+/// For each distribution, the row of `sets` whose expected `metric` is best. Ties go to the first.
 ///
-/// A belief lists rows of `sets` with their probabilities. The rows of `sets` are distinct. The
-/// empty set is chosen under `never_empty` only if there is no other.
+/// A distribution lists rows of `sets` with their probabilities. The rows of `sets` are distinct.
+/// With `never_empty`, the empty set is chosen only if there is no other.
 pub fn best_labelsets(
     sets: &Context,
-    beliefs: &[Vec<(usize, f64)>],
+    distributions: &[Vec<(usize, f64)>],
     metric: Metric,
     never_empty: bool,
     control: &Control,
 ) -> Result<Vec<u32>> {
-    let holders = sets.transpose();
+    let sets_of_label = sets.transpose();
     let sizes: Vec<u32> = sets.rows().map(|set| set.len() as u32).collect();
     let scratch = || (vec![0u32; sizes.len()], Vec::new());
-    let choose = |(shared, met): &mut (Vec<u32>, Vec<usize>), belief: &Vec<(usize, f64)>| {
+    let choose = |(shared, overlapping): &mut (Vec<u32>, Vec<usize>),
+                  distribution: &Vec<(usize, f64)>| {
         let mut expected = vec![0.0; sizes.len()];
-        for &(truth, probability) in belief {
+        for &(truth, probability) in distribution {
             control.check()?;
             if metric == Metric::Subset || sizes[truth] == 0 {
                 expected[truth] += probability;
                 continue;
             }
             // Sets that share no label with the truth score 0, and are never visited.
-            for &set in sets.row(truth).iter().flat_map(|&label| holders.row(label as usize)) {
+            for &set in sets.row(truth).iter().flat_map(|&label| sets_of_label.row(label as usize))
+            {
                 if shared[set as usize] == 0 {
-                    met.push(set as usize);
+                    overlapping.push(set as usize);
                 }
                 shared[set as usize] += 1;
             }
-            for set in met.drain(..) {
+            for set in overlapping.drain(..) {
                 let common = std::mem::take(&mut shared[set]);
                 expected[set] += probability * metric.score(common, sizes[set] + sizes[truth]);
             }
@@ -62,7 +64,7 @@ pub fn best_labelsets(
             .reduce(|best, set| if expected[set] > expected[best] { set } else { best });
         Ok(best.unwrap_or(0) as u32)
     };
-    beliefs.par_iter().map_init(scratch, choose).collect()
+    distributions.par_iter().map_init(scratch, choose).collect()
 }
 
 #[cfg(test)]
@@ -93,14 +95,14 @@ mod tests {
         fn no_labelset_is_better(context in contexts(1..30, 1..7), seed: u64) {
             let sets = Labelsets::new(&context).sets;
             let mut random = Random::new(seed);
-            let belief: Vec<_> = (0..6).map(|_| (random.below(sets.n_rows()), random.unit())).collect();
+            let distribution: Vec<_> = (0..6).map(|_| (random.below(sets.n_rows()), random.unit())).collect();
             for metric in [Metric::Jaccard, Metric::F1, Metric::Subset] {
                 let expected = |set: &[u32]| -> f64 {
-                    belief.iter().map(|&(truth, p)| p * naive(metric, set, sets.row(truth))).sum()
+                    distribution.iter().map(|&(truth, p)| p * naive(metric, set, sets.row(truth))).sum()
                 };
-                let beliefs = std::slice::from_ref(&belief);
+                let distributions = std::slice::from_ref(&distribution);
                 let control = Control::default();
-                let best = with_threads(1, || best_labelsets(&sets, beliefs, metric, false, &control));
+                let best = with_threads(1, || best_labelsets(&sets, distributions, metric, false, &control));
                 let found = expected(sets.row(best.unwrap()[0] as usize));
                 prop_assert!(sets.rows().all(|set| expected(set) <= found + 1e-12));
             }

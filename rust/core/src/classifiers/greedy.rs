@@ -4,8 +4,8 @@ use crate::{Control, Result};
 
 /// Turns the scores that each row's features give into the scores of the whole chain.
 ///
-/// `scores` is rows × labels, in chain order. `links[i]` lists the later labels that label `i`
-/// feeds, with its weight in their models. Only labels that are on cost anything.
+/// `scores` is rows × labels, in chain order. `links[i]` lists the later labels whose models take
+/// label `i` as an input, with its weight in them. Only labels predicted as present take any time.
 pub fn follow_links(
     scores: &mut [f64],
     links: &[Vec<(usize, f64)>],

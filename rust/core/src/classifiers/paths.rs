@@ -21,6 +21,7 @@ pub fn strongest_paths(
     let mut neighbours: Vec<Vec<usize>> = vec![Vec::new(); n_labels];
     // For the end of a path that may still grow, its other end.
     let mut far_end: Vec<Option<usize>> = (0..n_labels).map(Some).collect();
+    // Ends of paths, each of which is the best partner of the one before.
     let mut trail = Vec::new();
     let mut start = 0;
     while start < n_labels {
@@ -59,10 +60,10 @@ pub fn strongest_paths(
             (far_end[first], far_end[last]) = (Some(last), Some(first));
         }
     }
-    Ok(walk(&neighbours))
+    Ok(paths_from_neighbours(&neighbours))
 }
 
-fn walk(neighbours: &[Vec<usize>]) -> Vec<Vec<u32>> {
+fn paths_from_neighbours(neighbours: &[Vec<usize>]) -> Vec<Vec<u32>> {
     let mut seen = vec![false; neighbours.len()];
     let mut paths = Vec::new();
     for end in (0..neighbours.len()).filter(|&label| neighbours[label].len() < 2) {
@@ -101,7 +102,7 @@ mod tests {
                 group.iter_mut().filter(|group| **group == from).for_each(|group| *group = to);
             }
         }
-        walk(&neighbours)
+        paths_from_neighbours(&neighbours)
     }
 
     proptest! {

@@ -1,33 +1,38 @@
 //! Estimates the number of concepts by sampling the search tree.
 //!
-//! The root gets a number of samples, and each node shares its own among its children by a guess
-//! of their sizes. A child due one sample or more is certain to be entered, so the top of the tree
-//! is counted exactly. A child due less is entered with that chance, and what is found below it is
-//! divided by the chance. One sampling is unbiased whatever the guesses are; good ones only narrow
-//! it. Only basic arithmetic is used, so a seed gives the same estimate on every machine.
+//! The root gets a number of samples. Each node divides its samples among its children, in
+//! proportion to a guess of the size of their subtrees. A child that gets one sample or more is
+//! always entered, so the top of the tree is counted exactly. A child that gets a fraction of a
+//! sample is entered with that probability, and what is found below it is divided by the
+//! probability.
+//!
+//! One such pass is unbiased whatever the guesses are; good guesses only lower its variance. Only
+//! basic arithmetic is used, so a seed gives the same estimate on every machine.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::problem::Problem;
-use super::search::{Outline, Search};
+use super::search::{NodeShape, Search};
 use super::sink::Discard;
 use crate::control::with_threads;
-use crate::kernel::{Job, Kernel, Path};
+use crate::kernel::{CpuPath, Job, Kernel};
 use crate::random::Random;
 use crate::{Control, Error, Result};
 
-/// For each sample that a node has, about this many of its children are looked at evenly, and as
-/// many again with a preference for the first ones, which have the most candidates.
-const LOOKS: f64 = 32.0;
+/// A node with very many children inspects only some. For each of its samples it inspects about
+/// this many, chosen uniformly, and as many again with a preference for the first children, which
+/// have the most candidates.
+const CHILDREN_PER_SAMPLE: f64 = 32.0;
 
-/// The relative variance above which damped guesses have failed, and plain ones are tried.
-const POOR: f64 = 0.03;
+/// If damped guesses give a relative variance above this, the tree is sampled again without
+/// damping.
+const POOR_RELATIVE_VARIANCE: f64 = 0.03;
 
-/// The labelsets that are checked for being a concept on their own.
-const LONE_SAMPLE: usize = 1 << 14;
+/// The most labelsets that are tested for being maximal. If there are more, a sample is tested.
+const MAXIMAL_SET_SAMPLES: usize = 1 << 14;
 
 /// The largest estimate whose square is still a float.
-const LARGEST: f64 = 1e150;
+const MAX_ESTIMATE: f64 = 1e150;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Estimate {
@@ -60,7 +65,7 @@ impl Problem {
         samples: usize,
         seed: u64,
         threads: usize,
-        path: Path,
+        path: CpuPath,
         control: &Control,
     ) -> Result<Estimate> {
         let run =
@@ -68,15 +73,15 @@ impl Problem {
         // Damping suits real labels. But its error multiplies from level to level, which in a very
         // deep tree of nearly independent labels leaves the estimate far too low.
         let damped = run(true)?;
-        if samples < 64 || damped.relative_variance() <= POOR {
+        if samples < 64 || damped.relative_variance() <= POOR_RELATIVE_VARIANCE {
             return Ok(damped);
         }
-        let plain = run(false)?;
-        let spent = damped.spent + plain.spent;
+        let undamped = run(false)?;
+        let spent = damped.spent + undamped.spent;
         // An unbiased estimate is seldom many times too high, but can easily be that much too low.
-        let is_better = plain.concepts > 4.0 * damped.concepts
-            || plain.relative_variance() < damped.relative_variance();
-        Ok(Estimate { spent, ..if is_better { plain } else { damped } })
+        let is_better = undamped.concepts > 4.0 * damped.concepts
+            || undamped.relative_variance() < damped.relative_variance();
+        Ok(Estimate { spent, ..if is_better { undamped } else { damped } })
     }
 }
 
@@ -84,7 +89,7 @@ struct Sampling<'a> {
     problem: &'a Problem,
     samples: usize,
     seed: u64,
-    /// Whether guesses count by their square root.
+    /// Whether each guess of a size is replaced by its square root.
     damped: bool,
     threads: usize,
     control: &'a Control,
@@ -113,8 +118,9 @@ struct Tally {
 }
 
 impl Tally {
-    /// `visit`, when it is made with the given chance.
-    fn by_chance(&mut self, visit: Visit, chance: f64) -> Visit {
+    /// Adjusts the weight of a `visit` that was selected with probability `chance`. The first visit
+    /// on a path that is not certain starts a new part.
+    fn weigh_by_chance(&mut self, visit: Visit, chance: f64) -> Visit {
         if chance >= 1.0 {
             return visit;
         }
@@ -126,7 +132,7 @@ impl Tally {
     }
 
     /// Adds the tally of a subtree, which lies within `part` or else in the exact top.
-    fn absorb(&mut self, below: Self, part: Option<usize>) {
+    fn add_subtree(&mut self, below: Self, part: Option<usize>) {
         self.estimate.concepts += below.estimate.concepts;
         self.estimate.seen += below.estimate.seen;
         self.estimate.work += below.estimate.work;
@@ -139,7 +145,7 @@ impl Tally {
     }
 
     /// The variance is that of independent draws, which evenly spaced ones seldom exceed.
-    fn conclude(self) -> Estimate {
+    fn into_estimate(self) -> Estimate {
         let Self { estimate, parts, has_skipped } = self;
         let n = parts.len() as f64;
         let mean = parts.iter().sum::<f64>() / n.max(1.0);
@@ -155,11 +161,13 @@ impl Tally {
     }
 }
 
-/// Takes items with given chances, evenly spaced: about as many as the chances add up to.
-struct Comb(f64);
+/// Selects items with given probabilities by systematic sampling: it adds the probabilities to a
+/// random start, and selects an item whenever the sum passes a whole number. So the number selected
+/// is the sum of the probabilities, rounded up or down.
+struct SystematicSampler(f64);
 
-impl Comb {
-    fn takes(&mut self, chance: f64) -> bool {
+impl SystematicSampler {
+    fn selects(&mut self, chance: f64) -> bool {
         self.0 += chance.min(1.0);
         let taken = self.0 >= 1.0;
         self.0 -= f64::from(taken);
@@ -171,11 +179,11 @@ impl Job for Sampling<'_> {
     type Output = Result<Estimate>;
 
     fn run<K: Kernel>(self, kernel: K) -> Result<Estimate> {
-        let at_root = || {
+        let search_at_root = || {
             let mut search = Search::new(kernel, self.problem, Discard, self.control);
             search.start(self.problem.root()).map(|()| search)
         };
-        let (mut search, mut tally) = (at_root()?, Tally::default());
+        let (mut search, mut tally) = (search_at_root()?, Tally::default());
         let mut random = Random::new(self.seed);
         let mut children = Vec::new();
         if search.depth() > 0 {
@@ -191,9 +199,9 @@ impl Job for Sampling<'_> {
 
         let next = AtomicUsize::new(0);
         let take_children = || {
-            let (mut search, mut tallies) = (at_root()?, Vec::new());
+            let (mut search, mut tallies) = (search_at_root()?, Vec::new());
             while let Some(&child) = children.get(next.fetch_add(1, Relaxed)) {
-                tallies.push((child, self.below(kernel, &mut search, child)?));
+                tallies.push((child, self.sample_subtree(kernel, &mut search, child)?));
             }
             Ok(tallies)
         };
@@ -204,14 +212,14 @@ impl Job for Sampling<'_> {
         // Floats add up differently in another order.
         let mut tallies: Vec<_> = by_thread.into_iter().flatten().collect();
         tallies.sort_by_key(|(child, _)| child.branch);
-        tallies.into_iter().for_each(|(child, below)| tally.absorb(below, child.part));
-        self.add_the_rest(tally.conclude(), &mut random)
+        tallies.into_iter().for_each(|(child, below)| tally.add_subtree(below, child.part));
+        self.add_concepts_outside_search(tally.into_estimate(), &mut random)
     }
 }
 
 impl Sampling<'_> {
     /// Samples the subtree of one child of the root.
-    fn below<K: Kernel>(
+    fn sample_subtree<K: Kernel>(
         &self,
         kernel: K,
         search: &mut Search<K, Discard>,
@@ -222,11 +230,11 @@ impl Sampling<'_> {
         let mut visits = vec![Visit { part: None, ..child }];
         while let Some(visit) = visits.pop() {
             while search.depth() > visit.depth {
-                search.close();
+                search.leave_node();
             }
-            kernel.compiled(
+            kernel.with_cpu_features(
                 #[inline(always)]
-                || search.open(visit.branch),
+                || search.enter_branch(visit.branch),
             )?;
             self.expand(kernel, search, visit, &mut random, &mut tally, &mut visits)?;
         }
@@ -243,23 +251,28 @@ impl Sampling<'_> {
         tally: &mut Tally,
         visits: &mut Vec<Visit>,
     ) -> Result<()> {
-        let (depth, n_branches) = (search.depth(), search.outline().n_branches);
-        let looks = LOOKS * visit.samples;
-        let chance_of = |branch: usize| looks / n_branches as f64 + looks / (2 * branch + 1) as f64;
+        let (depth, n_branches) = (search.depth(), search.shape().n_branches);
+        let n_inspected = CHILDREN_PER_SAMPLE * visit.samples;
+        let chance_of =
+            |branch: usize| n_inspected / n_branches as f64 + n_inspected / (2 * branch + 1) as f64;
         tally.has_skipped |= chance_of(n_branches - 1) < 1.0;
-        let mut comb = Comb(random.unit());
+        let mut sampler = SystematicSampler(random.unit());
         let mut children = Vec::new();
         for branch in 0..n_branches {
             let chance = chance_of(branch);
-            if chance < 1.0 && !comb.takes(chance) {
+            if chance < 1.0 && !sampler.selects(chance) {
                 continue;
             }
             self.control.check()?;
-            let child = tally.by_chance(Visit { depth, branch, ..visit }, chance);
+            let child = tally.weigh_by_chance(Visit { depth, branch, ..visit }, chance);
             let (found, work) = (search.found, search.work);
-            let outline = kernel.compiled(
+            let shape = kernel.with_cpu_features(
                 #[inline(always)]
-                || search.open(branch).map(|()| (search.depth() > depth).then(|| search.outline())),
+                || {
+                    search
+                        .enter_branch(branch)
+                        .map(|()| (search.depth() > depth).then(|| search.shape()))
+                },
             )?;
             let concepts = child.weight * (search.found - found) as f64;
             tally.estimate.seen += search.found - found;
@@ -267,30 +280,33 @@ impl Sampling<'_> {
             tally.estimate.spent += search.work - work;
             tally.estimate.work += child.weight * (search.work - work) as f64;
             child.part.inspect(|&part| tally.parts[part] += concepts);
-            if let Some(outline) = outline {
-                let size = guess(&outline);
+            if let Some(shape) = shape {
+                let size = guess_subtree_size(&shape);
                 children.push((child, if self.damped { size.sqrt() } else { size }));
-                search.close();
+                search.leave_node();
             }
         }
-        if tally.estimate.concepts > LARGEST {
+        if tally.estimate.concepts > MAX_ESTIMATE {
             return Err(Error::TooLarge(format!(
-                "There are more than about {LARGEST:e} concepts, the most that can be estimated. \
+                "There are more than about {MAX_ESTIMATE:e} concepts, the most that can be estimated. \
                  Raise min_support."
             )));
         }
 
         let total: f64 = children.iter().map(|(_, guess)| guess).sum();
-        // A share of the samples is spread evenly, against a guess that is far too low.
-        let even = if self.damped { 0.1 } else { 0.001 };
-        let each = even / children.len() as f64;
-        let mut comb = Comb(random.unit());
+        // A share of the samples is spread evenly, in case a guess is far too low.
+        let even_share = if self.damped { 0.1 } else { 0.001 };
+        let even_share_per_child = even_share / children.len() as f64;
+        let mut sampler = SystematicSampler(random.unit());
         for (child, guess) in children {
-            let due = visit.samples * ((1.0 - even) * guess / total + each);
-            // Rounding must not cost an only child its certainty.
-            let due = if (0.999_999..1.0).contains(&due) { 1.0 } else { due };
-            if due >= 1.0 || comb.takes(due) {
-                visits.push(tally.by_chance(Visit { samples: due.max(1.0), ..child }, due));
+            let allotted =
+                visit.samples * ((1.0 - even_share) * guess / total + even_share_per_child);
+            // An only child gets its parent's whole sample, which rounding can leave just below 1.
+            let allotted = if (0.999_999..1.0).contains(&allotted) { 1.0 } else { allotted };
+            if allotted >= 1.0 || sampler.selects(allotted) {
+                visits.push(
+                    tally.weigh_by_chance(Visit { samples: allotted.max(1.0), ..child }, allotted),
+                );
             } else {
                 tally.has_skipped = true;
             }
@@ -298,16 +314,20 @@ impl Sampling<'_> {
         Ok(())
     }
 
-    /// Adds the concepts that the search leaves out. Many labelsets are sampled too.
-    fn add_the_rest(&self, mut estimate: Estimate, random: &mut Random) -> Result<Estimate> {
+    /// Adds the concepts that the search leaves out: the top, the bottom and the maximal labelsets.
+    fn add_concepts_outside_search(
+        &self,
+        mut estimate: Estimate,
+        random: &mut Random,
+    ) -> Result<Estimate> {
         let n_sets = self.problem.sets.n_rows();
-        let step = n_sets.div_ceil(LONE_SAMPLE).max(1);
+        let step = n_sets.div_ceil(MAXIMAL_SET_SAMPLES).max(1);
         let sets = (random.below(step)..n_sets).step_by(step);
-        let lone = self.problem.lone_sets(sets, &mut Discard, self.control)?;
-        let ends = self.problem.ends(&mut Discard);
-        estimate.seen += lone + ends;
-        estimate.concepts += (lone * step as u64 + ends) as f64;
-        estimate.variance += (lone + 1) as f64 * (step * (step - 1)) as f64;
+        let n_maximal = self.problem.find_maximal_sets(sets, &mut Discard, self.control)?;
+        let n_top_and_bottom = self.problem.find_top_and_bottom(&mut Discard);
+        estimate.seen += n_maximal + n_top_and_bottom;
+        estimate.concepts += (n_maximal * step as u64 + n_top_and_bottom) as f64;
+        estimate.variance += (n_maximal + 1) as f64 * (step * (step - 1)) as f64;
         estimate.is_exact = estimate.is_whole_tree && step == 1;
         Ok(estimate)
     }
@@ -317,15 +337,15 @@ impl Sampling<'_> {
 ///
 /// If the branches were independent, each with their mean share `p` of the rows, a set of `j` of
 /// them would keep `p^j` of the rows. This counts the sets that keep enough.
-fn guess(node: &Outline) -> f64 {
+fn guess_subtree_size(node: &NodeShape) -> f64 {
     let k = node.n_branches as f64;
     let share = node.ones as f64 / (k * node.n_rows as f64);
-    let mut surplus = node.n_rows as f64 / node.rows_needed.max(1) as f64;
+    let mut rows_over_needed = node.n_rows as f64 / node.rows_needed.max(1) as f64;
     let (mut sets, mut total) = (1.0, k);
     for j in 1..=node.n_branches {
         sets *= (k + 1.0 - j as f64) / j as f64;
-        surplus *= share;
-        let frequent = sets * (surplus * surplus).min(1.0);
+        rows_over_needed *= share;
+        let frequent = sets * (rows_over_needed * rows_over_needed).min(1.0);
         total += frequent;
         if frequent < 1.0 || total > 1e290 {
             break;

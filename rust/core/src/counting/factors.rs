@@ -28,7 +28,7 @@ pub fn factors(context: &Context, control: &Control) -> Result<Option<Vec<Contex
     let mut groups = Groups { parent: (0..n_labels as u32).collect(), size: vec![1; n_labels] };
     let mut roots: Vec<usize> = (0..n_labels).collect();
     let mut present = vec![0; n_labels];
-    // For each row that is not full: a label of the group that it lacks something of.
+    // For each row that lacks a label: the row, and a label of the group that holds all it lacks.
     let mut lacking = Vec::new();
     for (row, labels) in context.rows().enumerate() {
         control.check()?;
@@ -36,7 +36,8 @@ pub fn factors(context: &Context, control: &Control) -> Result<Option<Vec<Contex
             return Ok(None);
         }
         labels.iter().for_each(|&label| present[groups.find(label)] += 1);
-        // A group stays only if the row has all of it, so this loop costs no more than the row.
+        // A group stays separate only if the row has all of its labels. All other groups are
+        // merged, so this loop takes time in proportion to the length of the row.
         let mut first = None;
         roots.retain(|&root| {
             let is_whole = std::mem::take(&mut present[root]) == groups.size[root];
@@ -58,13 +59,13 @@ pub fn factors(context: &Context, control: &Control) -> Result<Option<Vec<Contex
         return Ok(None);
     }
     roots.clear();
-    let mut place = vec![0; n_labels];
+    let mut position_in_factor = vec![0; n_labels];
     for label in 0..n_labels as u32 {
         let root = groups.find(label);
         if present[root] == 0 && !rows_of[root].is_empty() {
             roots.push(root);
         }
-        place[label as usize] = present[root];
+        position_in_factor[label as usize] = present[root];
         present[root] += 1;
     }
     let factor = |root: usize| {
@@ -72,7 +73,7 @@ pub fn factors(context: &Context, control: &Control) -> Result<Option<Vec<Contex
         let mut factor = Context::new(groups.size[root] as usize);
         for &row in &rows_of[root] {
             let own = context.row(row).iter().filter(|&&label| groups.find(label) == root);
-            factor.push_row(own.map(|&label| place[label as usize]));
+            factor.push_row(own.map(|&label| position_in_factor[label as usize]));
         }
         Ok(factor)
     };

@@ -3,7 +3,7 @@
 //! In a large sparse node, most columns miss a small child altogether. With this index one pass
 //! over the child's rows finds, 64 columns at a time, the few that need a closer look.
 
-use super::bits::room;
+use super::bits::ensure_len;
 
 #[derive(Debug, Clone, Default)]
 pub struct RowIndex {
@@ -28,13 +28,13 @@ impl RowIndex {
         size_of_val(&self.blocks[..])
     }
 
-    /// Indexes `columns`, of which the first `known` are indexed already.
+    /// Indexes `columns`, of which the first `n_indexed` are indexed already.
     #[inline(always)]
-    pub fn build(&mut self, columns: &[u64], words: usize, known: usize) {
+    pub fn build(&mut self, columns: &[u64], words: usize, n_indexed: usize) {
         self.stride = 64 * words;
-        let blocks = room(&mut self.blocks, columns.len().next_multiple_of(self.stride));
+        let blocks = ensure_len(&mut self.blocks, columns.len().next_multiple_of(self.stride));
         let pairs = blocks.chunks_exact_mut(self.stride).zip(columns.chunks(self.stride));
-        for (block, columns) in pairs.skip(known / 64) {
+        for (block, columns) in pairs.skip(n_indexed / 64) {
             for (word, square) in block.as_chunks_mut::<64>().0.iter_mut().enumerate() {
                 square.fill(0);
                 for (line, column) in square.iter_mut().zip(columns.chunks_exact(words)) {
@@ -45,7 +45,8 @@ impl RowIndex {
         }
     }
 
-    /// The first `n_columns` columns over just `rows`, with junk columns after them.
+    /// The first `n_columns` columns, cut down to `rows`. The result is padded to a multiple of 64
+    /// columns, and the padding has no meaning.
     #[inline(always)]
     pub fn columns_over<'a>(
         &self,
@@ -54,7 +55,7 @@ impl RowIndex {
         columns: &'a mut Vec<u64>,
     ) -> &'a [u64] {
         let words = rows.len().div_ceil(64);
-        let columns = room(columns, n_columns.next_multiple_of(64) * words);
+        let columns = ensure_len(columns, n_columns.next_multiple_of(64) * words);
         for (block, columns) in
             self.blocks.chunks_exact(self.stride).zip(columns.chunks_exact_mut(64 * words))
         {
@@ -76,10 +77,10 @@ impl RowIndex {
     #[inline(always)]
     pub fn any_has_all(&self, rows: &[u32], n_columns: usize) -> bool {
         let mut blocks = self.blocks.chunks_exact(self.stride).take(n_columns.div_ceil(64));
-        // Few columns survive three rows, so most blocks are left without a loop.
-        let few = [0, rows.len() / 2, rows.len() - 1].map(|at| rows[at] as usize);
+        // Few columns have all of three rows, so that test rules out most blocks without a loop.
+        let probes = [0, rows.len() / 2, rows.len() - 1].map(|at| rows[at] as usize);
         blocks.any(|block| {
-            let likely = block[few[0]] & block[few[1]] & block[few[2]];
+            let likely = block[probes[0]] & block[probes[1]] & block[probes[2]];
             likely != 0
                 && rows
                     .iter()
@@ -92,13 +93,13 @@ impl RowIndex {
 
     /// Lists the columns of `range`, counted from its start, that have two or more of `rows`.
     #[inline(always)]
-    pub fn having_two<'a>(
+    pub fn columns_with_two_of<'a>(
         &self,
         rows: &[u32],
         range: std::ops::Range<usize>,
         found: &'a mut Vec<u32>,
     ) -> &'a [u32] {
-        let found = room(found, range.len() + 4);
+        let found = ensure_len(found, range.len() + 4);
         let mut len = 0;
         for at in range.start / 64..range.end.div_ceil(64) {
             let block = &self.blocks[at * self.stride..][..self.stride];
@@ -117,14 +118,16 @@ impl RowIndex {
 
 /// Lists the positions of the set bits.
 #[inline(always)]
-pub fn ones<'a>(set: &[u64], size: usize, found: &'a mut Vec<u32>) -> &'a mut [u32] {
-    let found = room(found, size + 4);
+pub fn positions_of_ones<'a>(set: &[u64], size: usize, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+    let found = ensure_len(found, size + 4);
     let len = (0..).zip(set).fold(0, |len, (at, &word)| append_ones(word, 64 * at, found, len));
     &mut found[..len]
 }
 
-/// Writes `base` plus each set bit at `len`, and returns the new length. It writes four at a time,
-/// some of them junk, because a loop that ends on the last bit is mispredicted each time.
+/// Writes `base` plus the position of each set bit to `found[len..]`, and returns the new length.
+///
+/// It writes four at a time, and so up to four meaningless values past that length, because the CPU
+/// would mispredict the end of a loop that stops at the last bit.
 #[inline(always)]
 fn append_ones(mut word: u64, base: u32, found: &mut [u32], len: usize) -> usize {
     let (mut at, end) = (len, len + word.count_ones() as usize);

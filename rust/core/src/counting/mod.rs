@@ -1,4 +1,9 @@
-//! The search for concepts. The manual's design page explains how it works.
+//! The search for concepts: counting, listing and estimating. The manual's design page explains how
+//! it works and defines its terms.
+//!
+//! Start with `problem`, which prepares a context, and `search`, which walks the tree. The three
+//! kinds of node are in `sparse`, `packed` and `flat`, and `project` makes the children of a packed
+//! node. `parallel` and `task` divide the work, and `sink` receives the concepts.
 
 mod bits;
 mod estimate;
@@ -15,18 +20,19 @@ mod sparse;
 mod task;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use estimate::Estimate;
 pub use factors::factors;
-use parallel::Everything;
+use parallel::ParallelSearch;
 pub use problem::Problem;
 pub use sink::Batch;
-use sink::{Batches, Discard};
+use sink::{BatchingSink, Discard};
 pub use task::Task;
 
-use crate::kernel::Path;
+use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
 impl Problem {
@@ -35,11 +41,11 @@ impl Problem {
         &self,
         limit: u64,
         threads: usize,
-        path: Path,
+        path: CpuPath,
         control: &Control,
     ) -> Result<Option<u64>> {
         let stop = &AtomicBool::new(false);
-        let count = path.run(Everything {
+        let count = path.run(ParallelSearch {
             problem: self,
             threads,
             limit,
@@ -54,7 +60,7 @@ impl Problem {
     pub fn list(
         &self,
         threads: usize,
-        path: Path,
+        path: CpuPath,
         control: &Control,
         consume: &(dyn Fn(Batch) -> bool + Sync),
     ) -> Result<()> {
@@ -64,9 +70,16 @@ impl Problem {
                 stop.store(true, Relaxed);
             }
         };
-        let new_sink = || Batches::new(&consume);
-        path.run(Everything { problem: self, threads, limit: u64::MAX, stop, control, new_sink })
-            .map(drop)
+        let new_sink = || BatchingSink::new(&consume);
+        path.run(ParallelSearch {
+            problem: self,
+            threads,
+            limit: u64::MAX,
+            stop,
+            control,
+            new_sink,
+        })
+        .map(drop)
     }
 }
 
@@ -81,7 +94,7 @@ pub fn count_up_to(
     Problem::new(context, min_support, control)?.count_up_to(
         limit,
         threads,
-        Path::fastest(),
+        CpuPath::fastest(),
         control,
     )
 }
@@ -94,5 +107,5 @@ pub fn list(
     control: &Control,
     consume: &(dyn Fn(Batch) -> bool + Sync),
 ) -> Result<()> {
-    Problem::new(context, min_support, control)?.list(threads, Path::fastest(), control, consume)
+    Problem::new(context, min_support, control)?.list(threads, CpuPath::fastest(), control, consume)
 }

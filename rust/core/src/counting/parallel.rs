@@ -1,7 +1,7 @@
 //! Runs a search on several threads.
 //!
-//! Each builds the root, and they take its branches in turn. After that, a thread that runs dry
-//! gets half of the branches that another has left.
+//! Each thread builds the root, and claims chunks of its branches until none is left. After that,
+//! an idle thread gets half of the branches that another has yet to search.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -9,25 +9,26 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::problem::Problem;
-use super::search::{Pause, Search};
+use super::search::{Pause, Portion, Search};
 use super::sink::Sink;
 use super::task::Task;
-use crate::control::no_threads;
+use crate::control::thread_start_error;
 use crate::kernel::{Job, Kernel};
 use crate::{Control, Error, Result};
 
-/// The work between two looks at the other threads: about a millisecond.
-const SLICE: u64 = if cfg!(test) { 16 } else { 1 << 14 };
+/// The work after which a thread reports its count and checks for idle threads: about a
+/// millisecond.
+const WORK_BETWEEN_REPORTS: u64 = if cfg!(test) { 16 } else { 1 << 14 };
 
-/// The turns in which the branches of the root are handed out.
-const TURNS: usize = if cfg!(test) { 8 } else { 512 };
+/// The number of chunks in which the branches of the root are handed out.
+const ROOT_CHUNKS: usize = if cfg!(test) { 8 } else { 512 };
 
-/// The labelsets that a thread checks at a time for being a concept on their own.
-const LONE_BLOCK: usize = if cfg!(test) { 8 } else { 1 << 10 };
+/// The labelsets that a thread claims at a time, to test whether they are maximal.
+const LABELSETS_PER_CLAIM: usize = if cfg!(test) { 8 } else { 1 << 10 };
 
 /// Finds all concepts of a problem and returns their number. It is cut short once that number
 /// passes `limit`, or once `stop` is set.
-pub struct Everything<'a, F> {
+pub struct ParallelSearch<'a, F> {
     pub problem: &'a Problem,
     pub threads: usize,
     pub limit: u64,
@@ -48,10 +49,10 @@ struct Shared {
     queue: Mutex<Queue>,
     changed: Condvar,
     /// Whether more threads wait than there are tasks.
-    hungry: AtomicBool,
+    needs_tasks: AtomicBool,
     found: AtomicU64,
     next_branch: AtomicUsize,
-    next_lone: AtomicUsize,
+    next_labelset: AtomicUsize,
 }
 
 impl Shared {
@@ -59,71 +60,72 @@ impl Shared {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn add(&self, tasks: impl IntoIterator<Item = Task>) {
+    fn add_tasks(&self, tasks: impl IntoIterator<Item = Task>) {
         let mut queue = self.lock();
         queue.tasks.extend(tasks);
-        self.hungry.store(queue.waiting > queue.tasks.len(), Relaxed);
+        self.needs_tasks.store(queue.waiting > queue.tasks.len(), Relaxed);
         self.changed.notify_all();
     }
 
-    fn busy(&self) -> Busy<'_> {
+    fn mark_busy(&self) -> BusyGuard<'_> {
         self.lock().busy += 1;
-        Busy(self)
+        BusyGuard(self)
     }
 
     /// Waits for a task. There is none once no thread has one that it could share.
-    fn take(&self) -> Option<(Task, Busy<'_>)> {
+    fn wait_for_task(&self) -> Option<(Task, BusyGuard<'_>)> {
         let mut queue = self.lock();
         while queue.tasks.is_empty() && queue.busy > 0 {
             queue.waiting += 1;
-            self.hungry.store(true, Relaxed);
+            self.needs_tasks.store(true, Relaxed);
             queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
             queue.waiting -= 1;
         }
         let task = queue.tasks.pop()?;
         queue.busy += 1;
-        Some((task, Busy(self)))
+        Some((task, BusyGuard(self)))
     }
 }
 
-/// Held while a task runs. However the task ends, the waiting threads hear of it.
-struct Busy<'a>(&'a Shared);
+/// Held while a task runs. Dropping it wakes the waiting threads, however the task has ended.
+struct BusyGuard<'a>(&'a Shared);
 
-impl Drop for Busy<'_> {
+impl Drop for BusyGuard<'_> {
     fn drop(&mut self) {
         self.0.lock().busy -= 1;
         self.0.changed.notify_all();
     }
 }
 
-impl<S: Sink, F: Fn() -> S + Sync> Job for Everything<'_, F> {
+impl<S: Sink, F: Fn() -> S + Sync> Job for ParallelSearch<'_, F> {
     type Output = Result<u64>;
 
     fn run<K: Kernel>(self, kernel: K) -> Result<u64> {
         let shared = Shared::default();
         let (this, shared) = (&self, &shared);
         thread::scope(|scope| {
-            // Starting threads takes longer than a small search, so they join once it proves large.
+            // Starting threads takes longer than a small search, so the other threads are started
+            // only once the search proves to be large.
             let mut unstarted = 1..self.threads;
             let start_threads = || {
                 unstarted.try_for_each(|_| {
-                    // A helper can only fail by being cancelled, which the last line reports.
-                    let helper = move || this.work(kernel, shared, false, || Ok(()));
+                    // Such a thread fails only if it is cancelled, which the check below reports.
+                    let run = move || this.run_thread(kernel, shared, false, || Ok(()));
                     thread::Builder::new()
-                        .spawn_scoped(scope, helper)
+                        .spawn_scoped(scope, run)
                         .map(drop)
-                        .map_err(|cause| no_threads(self.threads, cause))
+                        .map_err(|cause| thread_start_error(self.threads, cause))
                 })
             };
-            self.work(kernel, shared, true, start_threads)
+            self.run_thread(kernel, shared, true, start_threads)
                 .inspect_err(|_| self.stop.store(true, Relaxed))
         })?;
         self.control.check().map(|()| shared.found.load(Relaxed))
     }
 }
 
-impl<S: Sink, F: Fn() -> S + Sync> Everything<'_, F> {
-    fn work<K: Kernel>(
+impl<S: Sink, F: Fn() -> S + Sync> ParallelSearch<'_, F> {
+    fn run_thread<K: Kernel>(
         &self,
         kernel: K,
         shared: &Shared,
@@ -141,51 +143,53 @@ impl<S: Sink, F: Fn() -> S + Sync> Everything<'_, F> {
             !self.stop.load(Relaxed)
         };
         if is_first {
-            report(problem.ends(&mut search.sink));
+            report(problem.find_top_and_bottom(&mut search.sink));
         }
 
-        if problem.sets.n_ones() as u64 > SLICE {
+        if problem.sets.n_ones() as u64 > WORK_BETWEEN_REPORTS {
             start_threads()?;
         }
         // Finishes what the search has begun, and tells whether to go on.
         let mut finish = |search: &mut Search<K, S>| loop {
-            let pause = search.advance(SLICE)?;
+            let pause = search.advance(WORK_BETWEEN_REPORTS)?;
             if !report(std::mem::take(&mut search.found)) {
                 return Ok(false);
             }
-            if search.work >= SLICE {
+            if search.work >= WORK_BETWEEN_REPORTS {
                 start_threads()?;
             }
             match pause {
                 Pause::Finished => return Ok::<_, Error>(true),
-                Pause::StackFull => shared.add(search.abandon()),
-                Pause::WorkDone if shared.hungry.load(Relaxed) => {
-                    shared.add(search.give_away(false))
+                Pause::StackFull => shared.add_tasks(search.drain_into_tasks()),
+                Pause::WorkDone if shared.needs_tasks.load(Relaxed) => {
+                    shared.add_tasks(search.split_off_task(Portion::LaterHalf))
                 }
                 Pause::WorkDone => {}
             }
         };
 
-        let busy = shared.busy();
+        let busy = shared.mark_busy();
         search.start(problem.root())?;
         let n_branches = search.n_branches();
-        let turn = n_branches.div_ceil(TURNS);
-        while let Some(branches) = claim(&shared.next_branch, turn, n_branches) {
+        let chunk_size = n_branches.div_ceil(ROOT_CHUNKS);
+        while let Some(branches) = claim(&shared.next_branch, chunk_size, n_branches) {
             search.restart(branches);
             if !finish(&mut search)? {
                 return Ok(());
             }
         }
-        // A thread that got no turn still has the root on its stack.
-        search.abandon();
+        // A thread that claimed no branches still has the root on its stack.
+        search.drain_into_tasks();
         drop(busy);
 
-        while let Some(sets) = claim(&shared.next_lone, LONE_BLOCK, problem.sets.n_rows()) {
-            if !report(problem.lone_sets(sets, &mut search.sink, control)?) {
+        while let Some(sets) =
+            claim(&shared.next_labelset, LABELSETS_PER_CLAIM, problem.sets.n_rows())
+        {
+            if !report(problem.find_maximal_sets(sets, &mut search.sink, control)?) {
                 return Ok(());
             }
         }
-        while let Some((task, _busy)) = shared.take() {
+        while let Some((task, _busy)) = shared.wait_for_task() {
             search.start(task)?;
             if !finish(&mut search)? {
                 return Ok(());

@@ -20,7 +20,8 @@ pub struct Problem {
     pub(super) weights: Vec<u32>,
     pub(super) min_support: usize,
     pub(super) n_rows: usize,
-    /// Each label of a labelset sets one bit, so these tell most pairs that are no subset.
+    /// A one-word digest of each labelset, in which each label sets one bit. Comparing two digests
+    /// rules out most pairs in which one labelset is no subset of the other.
     signatures: Vec<u64>,
     /// How many labelsets are longer than each length.
     n_longer: Vec<u32>,
@@ -29,9 +30,9 @@ pub struct Problem {
 impl Problem {
     pub fn new(context: &Context, min_support: usize, control: &Control) -> Result<Self> {
         let Labelsets { sets, counts, .. } = if min_support > 1 {
-            Labelsets::watched(&without_rare_labels(context, min_support, control)?, control)?
+            Labelsets::with_control(&without_rare_labels(context, min_support, control)?, control)?
         } else {
-            Labelsets::watched(context, control)?
+            Labelsets::with_control(context, control)?
         };
         let mut order: Vec<u32> = (0..sets.n_rows() as u32).collect();
         order.sort_by_cached_key(|&set| Reverse(sets.row(set as usize).len() as u32));
@@ -63,7 +64,7 @@ impl Problem {
     }
 
     /// Whether a count needs the weights: any two labelsets already have a support of two.
-    pub(super) fn weights_decide(&self) -> bool {
+    pub(super) fn count_needs_weights(&self) -> bool {
         self.min_support > 2 && self.sets.n_rows() < self.n_rows
     }
 
@@ -83,24 +84,25 @@ impl Problem {
             .collect()
     }
 
-    /// Finds the top and an empty bottom, where they are concepts to count.
-    pub(super) fn ends<S: Sink>(&self, sink: &mut S) -> u64 {
+    /// Finds the top concept and a bottom concept with no rows, where those exist and are frequent.
+    /// Returns their number.
+    pub(super) fn find_top_and_bottom<S: Sink>(&self, sink: &mut S) -> u64 {
         let has_top = self.sets.n_rows() >= 2 && self.n_rows >= self.min_support;
         let longest = self.sets.rows().next();
         let has_bottom =
             self.min_support == 0 && longest.is_none_or(|set| set.len() < self.n_labels());
-        if S::LISTS && has_top {
+        if S::NEEDS_INTENTS && has_top {
             sink.push_unsorted(&self.sets.intent(0..self.sets.n_rows()), self.n_rows as u32);
         }
-        if S::LISTS && has_bottom {
+        if S::NEEDS_INTENTS && has_bottom {
             sink.push_unsorted(&self.sets.intent([]), 0);
         }
         u64::from(has_top) + u64::from(has_bottom)
     }
 
-    /// Finds those of `sets` that are frequent and that no other contains: each is a concept whose
-    /// extent is that labelset alone.
-    pub(super) fn lone_sets(
+    /// Finds those of `sets` that are frequent and maximal, which means that no other labelset
+    /// contains them. Each is a concept whose extent is that labelset alone. Returns their number.
+    pub(super) fn find_maximal_sets(
         &self,
         sets: impl Iterator<Item = usize>,
         sink: &mut impl Sink,
@@ -132,8 +134,8 @@ impl Problem {
 
     /// How many concepts belong to no task.
     pub fn count_outside_tasks(&self, control: &Control) -> Result<u64> {
-        Ok(self.ends(&mut Discard)
-            + self.lone_sets(0..self.sets.n_rows(), &mut Discard, control)?)
+        Ok(self.find_top_and_bottom(&mut Discard)
+            + self.find_maximal_sets(0..self.sets.n_rows(), &mut Discard, control)?)
     }
 }
 

@@ -4,31 +4,31 @@
 use std::ops::Range;
 
 use super::bits::size;
-use super::flat::{self, Flat};
-use super::packed::{Packed, Settling};
+use super::flat::{self, FlatSolver};
+use super::packed::{PackedNode, PruneBuffers};
 use super::problem::Problem;
 use super::project::Projector;
 use super::sink::Sink;
-use super::sparse::{Builder, RowLists};
+use super::sparse::{NodeBuilder, RowLists};
 use super::task::Task;
 use crate::kernel::Kernel;
 use crate::{Control, Result};
 
-/// The memory of a stack, beyond four times its first node, at which it is turned into tasks.
+/// A stack is turned into tasks once it takes this much memory more than four times its first node.
 const STACK_BYTES: usize = if cfg!(test) { 1 << 11 } else { 1 << 27 };
 
 /// A node on the stack. Its buffers are used again by the next node of that depth.
 #[derive(Default)]
 struct Level {
     /// A sparse level uses only the labels and the number of rows of this.
-    node: Packed,
+    node: PackedNode,
     lists: RowLists,
     is_sparse: bool,
     /// The branches still to be searched here are `next..end`.
     next: usize,
     end: usize,
     /// How many branches of a sparse level are marked as excluded in the builder.
-    marked: usize,
+    n_excluded_branches: usize,
     intent_len: usize,
     /// The memory of this level and those above it.
     bytes: usize,
@@ -38,13 +38,21 @@ struct Level {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pause {
     Finished,
+    /// The work that was asked for is done, but the task is not finished.
     WorkDone,
-    /// The caller must take all remaining work with [`Search::abandon`].
+    /// The caller must take all remaining work with [`Search::drain_into_tasks`].
     StackFull,
 }
 
-/// What an estimate may know of a node without searching it.
-pub struct Outline {
+/// How many of the unsearched branches of a level become a task.
+#[derive(Debug, Clone, Copy)]
+pub enum Portion {
+    LaterHalf,
+    All,
+}
+
+/// What an estimate can learn of a node without searching it.
+pub struct NodeShape {
     pub n_branches: usize,
     pub n_rows: usize,
     /// The rows of all branches together.
@@ -62,10 +70,10 @@ pub struct Search<'a, K: Kernel, S> {
     depth: usize,
     /// Kept only for a sink that lists.
     intent: Vec<u32>,
-    builder: Builder<'a>,
+    builder: NodeBuilder<'a>,
     projector: Projector<K>,
-    settling: Settling,
-    flat: Flat,
+    prune_buffers: PruneBuffers,
+    flat: FlatSolver,
     pub sink: S,
     pub found: u64,
     /// The effort so far, in units of about one cheap concept. It is the same on every CPU.
@@ -82,10 +90,10 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             levels: Vec::new(),
             depth: 0,
             intent: Vec::new(),
-            builder: Builder::new(problem, S::LISTS || problem.weights_decide()),
+            builder: NodeBuilder::new(problem, S::NEEDS_INTENTS || problem.count_needs_weights()),
             projector: Projector::new(kernel),
-            settling: Settling::default(),
-            flat: Flat::default(),
+            prune_buffers: PruneBuffers::default(),
+            flat: FlatSolver::default(),
             sink,
             found: 0,
             work: 0,
@@ -101,16 +109,18 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         self.task = task;
 
         let sets = self.problem.extent(&self.task.intent);
-        let Some(survey) = builder.survey(&sets, &mut self.intent, control)? else { return Ok(()) };
-        self.work += survey.ones as u64 / 16;
+        let Some(summary) = builder.classify_labels(&sets, &mut self.intent, control)? else {
+            return Ok(());
+        };
+        self.work += summary.ones as u64 / 16;
         if !builder.has_candidates() {
             return Ok(());
         }
         self.levels.resize_with(self.levels.len().max(1), Level::default);
         let root = &mut self.levels[0];
         let is_branch = |label| self.task.branches.binary_search(&label).is_ok();
-        (root.is_sparse, root.node.n_rows) = (survey.stays_sparse, sets.len());
-        let n_branches = self.kernel.compiled(
+        (root.is_sparse, root.node.n_rows) = (summary.stays_sparse, sets.len());
+        let n_branches = self.kernel.with_cpu_features(
             #[inline(always)]
             || {
                 if root.is_sparse {
@@ -124,7 +134,12 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
                     Ok(root.node.labels.len())
                 } else {
                     builder.fill_packed(&sets, &mut root.node, control)?;
-                    root.node.settle(is_branch, S::LISTS, &mut self.settling, control)
+                    root.node.prune_and_sort(
+                        is_branch,
+                        S::NEEDS_INTENTS,
+                        &mut self.prune_buffers,
+                        control,
+                    )
                 }
             },
         )?;
@@ -147,19 +162,19 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
     /// Searches until about `work` more units are done.
     pub fn advance(&mut self, work: u64) -> Result<Pause> {
         let until = self.work.saturating_add(work);
-        self.kernel.compiled(
+        self.kernel.with_cpu_features(
             #[inline(always)]
             || {
                 while let Some(level) = self.levels[..self.depth].last() {
                     if level.next == level.end {
-                        self.close();
+                        self.leave_node();
                     } else if self.work >= until {
                         return Ok(Pause::WorkDone);
                     } else if level.bytes > STACK_BYTES + 4 * self.levels[0].bytes {
                         return Ok(Pause::StackFull);
                     } else {
                         self.control.check()?;
-                        self.open(level.next)?;
+                        self.enter_branch(level.next)?;
                     }
                 }
                 Ok(Pause::Finished)
@@ -169,7 +184,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
 
     /// Enters `branch` of the deepest level. A child with branches of its own goes on the stack.
     #[inline(always)]
-    pub fn open(&mut self, branch: usize) -> Result<()> {
+    pub fn enter_branch(&mut self, branch: usize) -> Result<()> {
         if self.levels.len() == self.depth {
             self.levels.push(Level::default());
         }
@@ -178,15 +193,17 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         parent.next = branch + 1;
         child.is_sparse = false;
         let support = if parent.is_sparse {
-            parent.mark(branch, &mut self.builder);
+            parent.exclude_first(branch, &mut self.builder);
             let sets = parent.lists.of(branch);
             self.work += sets.len() as u64;
-            let Some(survey) = self.builder.survey(sets, &mut self.intent, self.control)? else {
+            let Some(summary) =
+                self.builder.classify_labels(sets, &mut self.intent, self.control)?
+            else {
                 return Ok(());
             };
             if !self.builder.has_candidates() {
                 child.node.labels.clear();
-            } else if survey.stays_sparse {
+            } else if summary.stays_sparse {
                 (child.is_sparse, child.node.n_rows) = (true, sets.len());
                 self.builder.fill_lists(
                     sets,
@@ -198,7 +215,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             } else {
                 self.builder.fill_packed(sets, &mut child.node, self.control)?;
             }
-            survey.support
+            summary.support
         } else {
             self.work += (parent.node.n_columns() * parent.node.words) as u64 / 64;
             self.intent.truncate(parent.intent_len);
@@ -206,10 +223,10 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
                 &parent.node,
                 branch,
                 &mut child.node,
-                S::LISTS.then_some(&mut self.intent),
+                S::NEEDS_INTENTS.then_some(&mut self.intent),
             )
         };
-        if S::LISTS {
+        if S::NEEDS_INTENTS {
             self.sink.push_unsorted(&self.intent, support as u32);
         }
 
@@ -218,10 +235,15 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         if child.is_sparse {
             n_branches = node.labels.len();
         } else if !node.labels.is_empty() {
-            if !flat::takes(node) {
-                n_branches = node.settle(|_| true, S::LISTS, &mut self.settling, self.control)?;
+            if !flat::can_finish(node) {
+                n_branches = node.prune_and_sort(
+                    |_| true,
+                    S::NEEDS_INTENTS,
+                    &mut self.prune_buffers,
+                    self.control,
+                )?;
             }
-            if flat::takes(node) && !node.labels.is_empty() {
+            if flat::can_finish(node) && !node.labels.is_empty() {
                 n_branches = 0;
                 found += self.flat.finish(self.kernel, node, &self.intent, &mut self.sink);
             }
@@ -238,7 +260,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         if n_branches > 0 {
             let above = self.levels[..self.depth].last().map_or(0, |parent| parent.bytes);
             let level = &mut self.levels[self.depth];
-            (level.next, level.end, level.marked) = (0, n_branches, 0);
+            (level.next, level.end, level.n_excluded_branches) = (0, n_branches, 0);
             level.intent_len = self.intent.len();
             level.bytes = above
                 + size_of_val(&level.node.columns[..])
@@ -248,10 +270,11 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         }
     }
 
+    /// Takes the deepest node off the stack.
     #[inline(always)]
-    pub fn close(&mut self) {
+    pub fn leave_node(&mut self) {
         self.depth -= 1;
-        self.levels[self.depth].mark(0, &mut self.builder);
+        self.levels[self.depth].exclude_first(0, &mut self.builder);
     }
 
     /// How many nodes are on the stack.
@@ -261,24 +284,25 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
 
     /// The shape of the deepest node on the stack, which must not be empty.
     #[inline(always)]
-    pub fn outline(&self) -> Outline {
+    pub fn shape(&self) -> NodeShape {
         let Level { node, lists, is_sparse, end, .. } = &self.levels[self.depth - 1];
         let (ones, rows_needed) = if *is_sparse {
             let Problem { sets, min_support, n_rows, .. } = self.problem;
             (lists.n_ones(), (min_support * sets.n_rows() / n_rows).max(2))
         } else {
-            let scale = &node.scale;
+            let threshold = &node.threshold;
             let all = vec![u64::MAX; node.words];
-            let weight = scale.support(&all, &all, node.n_rows) - scale.base;
-            let by_weight = scale.min_support.saturating_sub(scale.base) * node.n_rows / weight;
-            (size(&node.candidates()[..end * node.words]), by_weight.max(scale.min_size))
+            let weight = threshold.support(&all, &all, node.n_rows) - threshold.base_support;
+            let by_weight =
+                threshold.min_support.saturating_sub(threshold.base_support) * node.n_rows / weight;
+            (size(&node.candidates()[..end * node.words]), by_weight.max(threshold.min_size))
         };
-        Outline { n_branches: *end, n_rows: node.n_rows, ones, rows_needed }
+        NodeShape { n_branches: *end, n_rows: node.n_rows, ones, rows_needed }
     }
 
-    /// Gives away unsearched branches of the shallowest level that has any: the later half of
-    /// them, or all.
-    pub fn give_away(&mut self, all: bool) -> Option<Task> {
+    /// Turns unsearched branches of the shallowest level that has any into a task, which this
+    /// search will then skip.
+    pub fn split_off_task(&mut self, portion: Portion) -> Option<Task> {
         let depth = self.levels[..self.depth].iter().position(|level| level.next < level.end)?;
         let mut task = Task { branches: Vec::new(), ..self.task.clone() };
         for level in &self.levels[..depth] {
@@ -287,18 +311,22 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             task.excluded.extend(earlier);
         }
         let level = &mut self.levels[depth];
-        let cut = if all { level.next } else { (level.next + level.end) / 2 };
+        let cut = match portion {
+            Portion::All => level.next,
+            Portion::LaterHalf => (level.next + level.end) / 2,
+        };
         task.excluded.extend(&level.node.labels[..cut]);
         task.branches.extend(&level.node.labels[cut..level.end]);
         level.end = cut;
         Some(task)
     }
 
-    /// Gives away all that is left, shallowest first, and frees the stack below its first node.
-    pub fn abandon(&mut self) -> Vec<Task> {
-        let tasks = std::iter::from_fn(|| self.give_away(true)).collect();
+    /// Turns all remaining work into tasks, shallowest first, and frees the stack below its first
+    /// node.
+    pub fn drain_into_tasks(&mut self) -> Vec<Task> {
+        let tasks = std::iter::from_fn(|| self.split_off_task(Portion::All)).collect();
         while self.depth > 0 {
-            self.close();
+            self.leave_node();
         }
         self.levels.truncate(1);
         tasks
@@ -308,10 +336,12 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
 impl Level {
     /// Makes the first `n` branches of a sparse level, and no others of it, excluded.
     #[inline(always)]
-    fn mark(&mut self, n: usize, builder: &mut Builder) {
-        for &label in &self.node.labels[self.marked.min(n)..self.marked.max(n)] {
-            builder.is_excluded[label as usize] = n > self.marked;
+    fn exclude_first(&mut self, n: usize, builder: &mut NodeBuilder) {
+        for &label in
+            &self.node.labels[self.n_excluded_branches.min(n)..self.n_excluded_branches.max(n)]
+        {
+            builder.is_excluded[label as usize] = n > self.n_excluded_branches;
         }
-        self.marked = n;
+        self.n_excluded_branches = n;
     }
 }

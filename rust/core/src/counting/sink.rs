@@ -1,11 +1,11 @@
 //! Where found concepts go.
 
-use super::bits::room;
+use super::bits::ensure_len;
 
 /// Receives concepts. It is a type parameter of the search, so counting pays nothing for listing.
 pub trait Sink {
     /// Whether the search must keep track of intents and supports.
-    const LISTS: bool;
+    const NEEDS_INTENTS: bool;
 
     /// Takes one concept: the `labels`, in ascending order, for which the flag is set.
     fn push(&mut self, labels: impl ExactSizeIterator<Item = (u32, bool)>, support: u32);
@@ -13,7 +13,7 @@ pub trait Sink {
     /// Takes one concept whose labels are in any order.
     fn push_unsorted(&mut self, intent: &[u32], support: u32);
 
-    /// Hands on what is held back.
+    /// Passes on any concepts that are still buffered.
     fn flush(&mut self);
 }
 
@@ -21,7 +21,7 @@ pub trait Sink {
 pub(super) struct Discard;
 
 impl Sink for Discard {
-    const LISTS: bool = false;
+    const NEEDS_INTENTS: bool = false;
 
     fn push(&mut self, _: impl ExactSizeIterator<Item = (u32, bool)>, _: u32) {}
     fn push_unsorted(&mut self, _: &[u32], _: u32) {}
@@ -53,7 +53,7 @@ impl Batch {
 
     /// A copy with the shortest intents first. Each run of one length is then a plain matrix, which
     /// a data frame can take without a look at each row.
-    fn by_length(&self) -> Self {
+    fn sorted_by_length(&self) -> Self {
         let lengths = self.offsets.windows(2).map(|ends| (ends[1] - ends[0]) as usize);
         // For each length: first its concepts, then where its next concept and labels go.
         let mut runs = vec![(0, 0); lengths.clone().max().unwrap_or(0) + 1];
@@ -76,14 +76,15 @@ impl Batch {
     }
 }
 
-/// Hands on a batch whenever one is full.
-pub(super) struct Batches<'a> {
-    /// Its `labels` run ahead of the last offset, so that a push needs no branch per label.
+/// Collects concepts, and passes each full batch to `consume`.
+pub(super) struct BatchingSink<'a> {
+    /// Its `labels` are longer than the last offset says, so that `push` can write every label and
+    /// keep only some, without a branch.
     batch: Batch,
     consume: &'a dyn Fn(Batch),
 }
 
-impl<'a> Batches<'a> {
+impl<'a> BatchingSink<'a> {
     const CONCEPTS: usize = 1 << 17;
     const LABELS: usize = 1 << 21;
 
@@ -92,7 +93,7 @@ impl<'a> Batches<'a> {
     }
 
     #[inline(always)]
-    fn used(&self) -> usize {
+    fn n_labels_stored(&self) -> usize {
         self.batch.offsets[self.batch.supports.len()] as usize
     }
 
@@ -106,13 +107,13 @@ impl<'a> Batches<'a> {
     }
 }
 
-impl Sink for Batches<'_> {
-    const LISTS: bool = true;
+impl Sink for BatchingSink<'_> {
+    const NEEDS_INTENTS: bool = true;
 
     #[inline(always)]
     fn push(&mut self, labels: impl ExactSizeIterator<Item = (u32, bool)>, support: u32) {
-        let mut end = self.used();
-        let slots = room(&mut self.batch.labels, end + labels.len());
+        let mut end = self.n_labels_stored();
+        let slots = ensure_len(&mut self.batch.labels, end + labels.len());
         for (label, present) in labels {
             slots[end] = label;
             end += usize::from(present);
@@ -122,8 +123,8 @@ impl Sink for Batches<'_> {
 
     #[inline(always)]
     fn push_unsorted(&mut self, intent: &[u32], support: u32) {
-        let start = self.used();
-        let slots = &mut room(&mut self.batch.labels, start + intent.len())[start..];
+        let start = self.n_labels_stored();
+        let slots = &mut ensure_len(&mut self.batch.labels, start + intent.len())[start..];
         slots.copy_from_slice(intent);
         slots.sort_unstable();
         self.end_concept(start + intent.len(), support);
@@ -132,7 +133,7 @@ impl Sink for Batches<'_> {
     #[cold]
     fn flush(&mut self) {
         if !self.batch.supports.is_empty() {
-            (self.consume)(self.batch.by_length());
+            (self.consume)(self.batch.sorted_by_length());
             self.batch.offsets.truncate(1);
             self.batch.supports.clear();
         }

@@ -3,17 +3,18 @@
 //! A node whose bitsets would be mostly zeros stays sparse: it lists the rows of each branch, and
 //! its children are built here in turn.
 
-use super::bits::room;
-use super::packed::Packed;
+use super::bits::ensure_len;
+use super::packed::PackedNode;
 use super::problem::Problem;
 use crate::{Control, Result};
 
-/// The most words of bitsets that a node may take for each label of its rows. The tests' small
-/// contexts need a lower bound to have sparse nodes at all.
-const WORDS_PER_ONE: usize = if cfg!(test) { 1 } else { 4 };
+/// A node stays sparse if its bitsets would take more than this many machine words for each label
+/// assignment in its rows. The tests' small contexts need a lower limit to have any sparse nodes.
+const MAX_WORDS_PER_ONE: usize = if cfg!(test) { 1 } else { 4 };
 
-/// Past this size a node may take only one word for each, because every thread holds its own.
-const LARGE_WORDS: usize = 1 << 22;
+/// Bitsets of more words than this (32 MB) may take only one word for each label assignment,
+/// because every thread holds its own copy.
+const LARGE_NODE_WORDS: usize = 1 << 22;
 
 /// The labelsets of each branch of a sparse node.
 #[derive(Debug, Default)]
@@ -36,30 +37,35 @@ impl RowLists {
     }
 }
 
-/// What [`Builder::survey`] finds in the rows of a concept.
+/// What [`NodeBuilder::classify_labels`] finds in the rows of a concept.
 #[derive(Debug, Clone, Copy)]
-pub struct Survey {
+pub struct RowSummary {
     pub support: usize,
+    /// The number of label assignments.
     pub ones: usize,
     pub stays_sparse: bool,
 }
 
-pub struct Builder<'a> {
+/// Makes a node in two steps: [`Self::classify_labels`], then one of the `fill` methods.
+pub struct NodeBuilder<'a> {
     problem: &'a Problem,
     weighted: bool,
     /// Whether each label belongs to an earlier branch.
     pub is_excluded: Vec<bool>,
-    /// For each label: its rows during a survey, and its slot while a node is filled. Else 0.
+    /// For each label: its number of rows while labels are classified, and its slot while a node is
+    /// filled. At other times it is 0.
     tally: Vec<u32>,
     supports: Vec<u32>,
+    /// The labels that occur in the rows being classified.
     touched: Vec<u32>,
+    /// The labels of up to 64 rows, copied together.
     block: Vec<u32>,
     excluded: Vec<u32>,
     /// `size << 32 | label`.
     candidates: Vec<u64>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> NodeBuilder<'a> {
     pub fn new(problem: &'a Problem, weighted: bool) -> Self {
         let n_labels = problem.n_labels();
         Self {
@@ -67,7 +73,7 @@ impl<'a> Builder<'a> {
             weighted,
             is_excluded: vec![false; n_labels],
             tally: vec![0; n_labels],
-            supports: vec![0; if problem.weights_decide() { n_labels } else { 0 }],
+            supports: vec![0; if problem.count_needs_weights() { n_labels } else { 0 }],
             touched: vec![0; n_labels + 1],
             block: Vec::new(),
             excluded: Vec::new(),
@@ -78,18 +84,19 @@ impl<'a> Builder<'a> {
     /// Sorts the labels of `sets` into those that all have, which go to `intent`, the excluded ones
     /// and the candidates. Returns `None` if the concept is an earlier branch's.
     #[inline(always)]
-    pub fn survey(
+    pub fn classify_labels(
         &mut self,
         sets: &[u32],
         intent: &mut Vec<u32>,
         control: &Control,
-    ) -> Result<Option<Survey>> {
+    ) -> Result<Option<RowSummary>> {
         let Problem { sets: all, weights, min_support, .. } = self.problem;
         let (tally, touched) = (&mut self.tally[..], &mut self.touched[..]);
         let (mut n_touched, mut ones, mut support) = (0, 0, 0);
         for block in sets.chunks(64) {
             control.check()?;
-            // The rows lie all over memory. Touched in loops of their own, many are fetched at once.
+            // The rows are scattered in memory. Reading the start of each in a loop of its own lets
+            // the CPU fetch many of them at once.
             let mut rows = [&[][..]; 64];
             for (row, &set) in rows.iter_mut().zip(block) {
                 *row = all.row(set as usize);
@@ -105,15 +112,16 @@ impl<'a> Builder<'a> {
                 *count += 1;
             }
             ones += self.block.len();
-            for (row, &set) in rows.iter().zip(block).filter(|_| self.problem.weights_decide()) {
+            for (row, &set) in rows.iter().zip(block).filter(|_| self.problem.count_needs_weights())
+            {
                 row.iter()
                     .for_each(|&label| self.supports[label as usize] += weights[set as usize]);
             }
         }
 
         intent.clear();
-        let excluded = room(&mut self.excluded, n_touched);
-        let candidates = room(&mut self.candidates, n_touched);
+        let excluded = ensure_len(&mut self.excluded, n_touched);
+        let candidates = ensure_len(&mut self.candidates, n_touched);
         let (mut n_excluded, mut n_candidates, mut is_new) = (0, 0, true);
         for &label in &touched[..n_touched] {
             let size = std::mem::take(&mut tally[label as usize]);
@@ -133,15 +141,17 @@ impl<'a> Builder<'a> {
         self.excluded.truncate(n_excluded);
         self.candidates.truncate(n_candidates);
         let bitset_words = (n_excluded + n_candidates) * sets.len().div_ceil(64);
-        let stays_sparse = bitset_words > (ones * WORDS_PER_ONE).min(ones.max(LARGE_WORDS));
-        Ok(is_new.then_some(Survey { support, ones, stays_sparse }))
+        let stays_sparse =
+            bitset_words > (ones * MAX_WORDS_PER_ONE).min(ones.max(LARGE_NODE_WORDS));
+        Ok(is_new.then_some(RowSummary { support, ones, stays_sparse }))
     }
 
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
     }
 
-    /// Makes the surveyed `sets` a sparse node, whose branches are `labels`, smallest first.
+    /// Makes a sparse node of the `sets` whose labels were just classified. Its branches go to
+    /// `labels`, smallest first.
     #[inline(always)]
     pub fn fill_lists(
         &mut self,
@@ -162,7 +172,7 @@ impl<'a> Builder<'a> {
             self.tally[key as u32 as usize] = lists.ends.len() as u32;
             total += (key >> 32) as usize;
         }
-        let listed = room(&mut lists.sets, total);
+        let listed = ensure_len(&mut lists.sets, total);
         for &set in sets {
             control.check()?;
             for &label in self.problem.sets.row(set as usize) {
@@ -177,12 +187,12 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Makes the surveyed `sets` a packed node.
+    /// Makes a packed node of the `sets` whose labels were just classified.
     #[inline(always)]
     pub fn fill_packed(
         &mut self,
         sets: &[u32],
-        node: &mut Packed,
+        node: &mut PackedNode,
         control: &Control,
     ) -> Result<()> {
         let Problem { sets: all, weights, min_support, .. } = self.problem;
@@ -198,9 +208,9 @@ impl<'a> Builder<'a> {
         }
 
         // One word of every column at a time. Slot 0 takes the labels that have no column.
-        let columns = room(&mut node.columns, n_columns * words);
+        let columns = ensure_len(&mut node.columns, n_columns * words);
         self.candidates.clear();
-        let stripe = room(&mut self.candidates, n_columns + 1);
+        let stripe = ensure_len(&mut self.candidates, n_columns + 1);
         for (word, block) in sets.chunks(64).enumerate() {
             control.check()?;
             for (bit, &set) in block.iter().enumerate() {
@@ -214,14 +224,16 @@ impl<'a> Builder<'a> {
         }
         labels.for_each(|&label| self.tally[label as usize] = 0);
 
-        let scale = &mut node.scale;
-        (scale.min_size, scale.min_support, scale.base) = (2, *min_support, 0);
-        scale.planes.clear();
+        let threshold = &mut node.threshold;
+        (threshold.min_size, threshold.min_support, threshold.base_support) = (2, *min_support, 0);
+        threshold.weight_planes.clear();
         for (row, &set) in sets.iter().enumerate().filter(|_| self.weighted) {
             let duplicates = weights[set as usize] - 1;
             for plane in 0..(u32::BITS - duplicates.leading_zeros()) as usize {
-                scale.planes.resize(scale.planes.len().max((plane + 1) * words), 0);
-                scale.planes[plane * words + row / 64] |=
+                threshold
+                    .weight_planes
+                    .resize(threshold.weight_planes.len().max((plane + 1) * words), 0);
+                threshold.weight_planes[plane * words + row / 64] |=
                     u64::from(duplicates >> plane & 1) << (row % 64);
             }
         }

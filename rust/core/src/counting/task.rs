@@ -1,12 +1,12 @@
 //! A piece of the search, described by labels alone.
 
 use super::problem::Problem;
-use super::search::{Pause, Search};
+use super::search::{Pause, Portion, Search};
 use super::sink::Discard;
-use crate::kernel::{Job, Kernel, Path};
+use crate::kernel::{CpuPath, Job, Kernel};
 use crate::{Control, Error, Result};
 
-/// The tasks into which the unsearched branches of one node are cut.
+/// The number of tasks into which the unsearched branches of one node are split.
 const PIECES: usize = 4;
 
 /// The concepts whose intent has all of `intent`, none of `excluded` and at least one of
@@ -23,7 +23,7 @@ pub struct Task {
 
 impl Task {
     /// Up to `pieces` disjoint tasks that together are this one.
-    fn cut(&self, pieces: usize) -> impl Iterator<Item = Self> {
+    fn split(&self, pieces: usize) -> impl Iterator<Item = Self> {
         let size = self.branches.len().div_ceil(pieces).max(1);
         self.branches.chunks(size).enumerate().map(move |(piece, branches)| Self {
             intent: self.intent.clone(),
@@ -40,7 +40,7 @@ impl Problem {
         &self,
         task: Task,
         budget: u64,
-        path: Path,
+        path: CpuPath,
         control: &Control,
     ) -> Result<(u64, Vec<Task>)> {
         let labels = task.intent.iter().chain(&task.excluded).chain(&task.branches);
@@ -50,34 +50,35 @@ impl Problem {
                 self.n_labels()
             )));
         }
-        path.run(Bounded { problem: self, task, budget: budget.max(8), control })
+        path.run(BudgetedSearch { problem: self, task, budget: budget.max(8), control })
     }
 }
 
-struct Bounded<'a> {
+struct BudgetedSearch<'a> {
     problem: &'a Problem,
     task: Task,
     budget: u64,
     control: &'a Control,
 }
 
-impl Job for Bounded<'_> {
+impl Job for BudgetedSearch<'_> {
     type Output = Result<(u64, Vec<Task>)>;
 
     fn run<K: Kernel>(self, kernel: K) -> Self::Output {
         let mut search = Search::new(kernel, self.problem, Discard, self.control);
         search.start(self.task)?;
         let mut left = Vec::new();
-        // The levels go one by one from the top, so that the small deep ones get finished here
-        // and do not become tasks that cost more to send than to do.
+        // Once the budget is spent, the levels become tasks one at a time, from the top. The small,
+        // deep levels are thus finished here, and do not become tasks that cost more to send than
+        // to do.
         let mut pause = search.advance(self.budget)?;
         for _ in 0..4 {
             if pause == Pause::WorkDone {
-                left.extend(search.give_away(true));
+                left.extend(search.split_off_task(Portion::All));
                 pause = search.advance(self.budget / 4)?;
             }
         }
-        left.extend(search.abandon());
-        Ok((search.found, left.iter().flat_map(|task| task.cut(PIECES)).collect()))
+        left.extend(search.drain_into_tasks());
+        Ok((search.found, left.iter().flat_map(|task| task.split(PIECES)).collect()))
     }
 }

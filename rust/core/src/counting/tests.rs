@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use proptest::prelude::*;
 
 use super::{Problem, factors};
-use crate::kernel::Path;
+use crate::kernel::CpuPath;
 use crate::random::Random;
 use crate::testing::{random_context, seeded};
 use crate::{Context, Control};
@@ -27,17 +27,17 @@ fn oracle(context: &Context) -> Vec<(Vec<u32>, u32)> {
         .collect()
 }
 
-fn count(context: &Context, min_support: usize, threads: usize, path: Path) -> u64 {
+fn count(context: &Context, min_support: usize, threads: usize, path: CpuPath) -> u64 {
     let control = Control::default();
     let problem = Problem::new(context, min_support, &control).unwrap();
     problem.count_up_to(u64::MAX, threads, path, &control).unwrap().unwrap()
 }
 
-fn listed(
+fn sorted_concepts(
     context: &Context,
     min_support: usize,
     threads: usize,
-    path: Path,
+    path: CpuPath,
 ) -> Vec<(Vec<u32>, u32)> {
     let (control, found) = (Control::default(), Mutex::new(Vec::new()));
     let keep = |batch: super::Batch| {
@@ -88,16 +88,16 @@ proptest! {
         for min_support in [0, 1, 2, 3, 7, some, some / 4, n_rows, n_rows + 1] {
             let mut frequent = concepts.clone();
             frequent.retain(|&(_, support)| support as usize >= min_support);
-            for path in Path::available() {
+            for path in CpuPath::available() {
                 prop_assert_eq!(count(&context, min_support, threads, path), frequent.len() as u64);
-                prop_assert!(listed(&context, min_support, threads, path) == frequent);
+                prop_assert!(sorted_concepts(&context, min_support, threads, path) == frequent);
             }
         }
     }
 
     #[test]
     fn a_transpose_has_as_many_concepts(context in shapes()) {
-        let path = Path::fastest();
+        let path = CpuPath::fastest();
         prop_assert_eq!(count(&context, 0, 1, path), count(&context.transpose(), 0, 1, path));
     }
 
@@ -111,12 +111,12 @@ proptest! {
         let mut tasks = vec![problem.root()];
         while let Some(task) = tasks.pop() {
             let run = |path| problem.run(task.clone(), budget, path, &control).unwrap();
-            let (found, left) = run(Path::fastest());
-            prop_assert_eq!(&run(Path::Portable), &(found, left.clone()));
+            let (found, left) = run(CpuPath::fastest());
+            prop_assert_eq!(&run(CpuPath::Portable), &(found, left.clone()));
             total += found;
             tasks.extend(left);
         }
-        prop_assert_eq!(total, count(&context, min_support, 1, Path::fastest()));
+        prop_assert_eq!(total, count(&context, min_support, 1, CpuPath::fastest()));
     }
 
     /// A stored task may come from a release that searches in any other order.
@@ -140,7 +140,7 @@ proptest! {
         let mut tasks = vec![super::Task { intent: intent.to_vec(), excluded: excluded.to_vec(), branches }];
         let mut total = 0;
         while let Some(task) = tasks.pop() {
-            let (found, left) = problem.run(task, u64::MAX, Path::fastest(), &control).unwrap();
+            let (found, left) = problem.run(task, u64::MAX, CpuPath::fastest(), &control).unwrap();
             total += found;
             tasks.extend(left);
         }
@@ -159,7 +159,7 @@ proptest! {
 
     #[test]
     fn enough_samples_make_an_estimate_exact(context in shapes(), min_support in 0..6usize) {
-        let (control, path) = (Control::default(), Path::fastest());
+        let (control, path) = (Control::default(), CpuPath::fastest());
         let problem = Problem::new(&context, min_support, &control).unwrap();
         let estimate = problem.estimate(1 << 60, 0, 2, path, &control).unwrap();
         prop_assert!(estimate.is_exact);
@@ -169,7 +169,7 @@ proptest! {
 
 #[test]
 fn estimates_are_unbiased_and_the_same_on_any_threads() {
-    let (control, path) = (Control::default(), Path::fastest());
+    let (control, path) = (Control::default(), CpuPath::fastest());
     for (context, samples) in
         [(random_context(300, 40, 0.3, 1), 8), (random_context(500, 300, 0.04, 2), 2)]
     {
@@ -177,7 +177,7 @@ fn estimates_are_unbiased_and_the_same_on_any_threads() {
         let estimate =
             |seed, threads, path| problem.estimate(samples, seed, threads, path, &control).unwrap();
         assert!(!estimate(0, 1, path).is_exact);
-        assert_eq!(estimate(0, 1, path), estimate(0, 3, Path::Portable));
+        assert_eq!(estimate(0, 1, path), estimate(0, 3, CpuPath::Portable));
         let mean = (0..200).map(|seed| estimate(seed, 1, path).concepts).sum::<f64>() / 200.0;
         let error = mean / count(&context, 0, 1, path) as f64 - 1.0;
         assert!(error.abs() < 0.03, "{error}");

@@ -1,20 +1,20 @@
 //! FIMI transactions: one row a line, of integers between white space.
 
 use super::ids::{IdRows, parse_id, write_ids};
-use super::lines::{Lines, shown};
+use super::lines::{Lines, quoted_excerpt};
 use crate::{Context, Control, Result};
 
 /// The rows, and the id of each label.
 pub fn read(text: &str, control: &Control) -> Result<(Context, Vec<i64>)> {
     let mut rows = IdRows::new();
     for line in Lines::new(text) {
-        line.admit(rows.n_rows(), control)?;
+        line.check_before_row(rows.n_rows(), control)?;
         for item in line.text.split_ascii_whitespace() {
             rows.push(parse_id(item).ok_or_else(|| {
                 line.error(format!(
                     "{} is not an integer of at most 18 digits, as a FIMI item is. If the file \
                      is in another format, name that with format (--format).",
-                    shown(item)
+                    quoted_excerpt(item)
                 ))
             })?);
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::ids::{IdRows, parse_id, write_ids};
-use super::lines::{Line, Lines, shown};
+use super::lines::{Line, Lines, quoted_excerpt};
 use super::values::{Values, parse_number, write_number};
 use crate::{Context, Control, Result};
 
@@ -35,7 +35,7 @@ struct Header<'a> {
     n_labels: usize,
 }
 
-fn content(text: &str) -> &str {
+fn without_comment(text: &str) -> &str {
     text.split_once('#').map_or(text, |(before, _)| before).trim_ascii()
 }
 
@@ -52,13 +52,13 @@ impl<'a> Header<'a> {
     /// Takes the header from `lines`, if they start with one.
     fn take(lines: &mut Lines<'a>) -> Result<Option<Self>> {
         let mut after = lines.clone();
-        let Some(line) = after.find(|line| !content(line.text).is_empty()) else {
+        let Some(line) = after.find(|line| !without_comment(line.text).is_empty()) else {
             return Ok(None);
         };
         let size = |word: &str| {
             word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u64::MAX))
         };
-        let words = content(line.text).split_ascii_whitespace().take(4);
+        let words = without_comment(line.text).split_ascii_whitespace().take(4);
         let sizes: Option<Vec<u64>> = words.map(size).collect();
         let Some(&[n_rows, n_features, n_labels]) = sizes.as_deref() else {
             return Ok(None);
@@ -73,7 +73,8 @@ impl<'a> Header<'a> {
         Ok(Some(Self { line, n_rows, n_features: n_features as u32, n_labels: n_labels as usize }))
     }
 
-    /// How many of the empty lines are rows: none, unless it takes them to reach the count.
+    /// How many of the empty lines are rows. None is, unless they are needed to reach the declared
+    /// number of rows.
     fn empty_rows(&self, lines: Lines) -> Result<u64> {
         let (mut filled, mut inner, mut trailing) = (0, 0, 0);
         for line in lines.filter(|line| !is_comment(line)) {
@@ -95,7 +96,8 @@ impl<'a> Header<'a> {
         )))
     }
 
-    /// The id that `count` declared things start from, given which ends of `0..=count` occur.
+    /// Whether the `count` declared labels or features are numbered from 0 or from 1. They start
+    /// from 1 only if the id `count` occurs.
     fn first_id(&self, what: &str, count: usize, has_zero: bool, has_count: bool) -> Result<u32> {
         if has_zero && has_count {
             return Err(self.line.error(format!(
@@ -118,7 +120,7 @@ fn read_labels(line: Line, text: &str, header: Option<&Header>, rows: &mut IdRow
         let id = parse_id(word).ok_or_else(|| {
             line.error(format!(
                 "{} is not a label id. Write a row as in \"1,3 2:0.5 7:1\".",
-                shown(word)
+                quoted_excerpt(word)
             ))
         })?;
         if let Some(Header { n_labels, .. }) = header.filter(|h| id as u64 > h.n_labels as u64) {
@@ -147,7 +149,7 @@ fn read_features(
             return Err(line.error(format!(
                 "{} is not a feature as in \"7:0.5\". Correct it; if this is the last line, the \
                  file may be cut short.",
-                shown(word)
+                quoted_excerpt(word)
             )));
         };
         if id > u64::from(MAX_FEATURE_ID) {
@@ -183,8 +185,8 @@ pub fn read(text: &str, with_features: bool, control: &Control) -> Result<Libsvm
             let Some(left) = empty_rows.checked_sub(1) else { continue };
             empty_rows = left;
         }
-        line.admit(rows.n_rows(), control)?;
-        let (labels, features) = split_row(content(line.text));
+        line.check_before_row(rows.n_rows(), control)?;
+        let (labels, features) = split_row(without_comment(line.text));
         read_labels(line, labels, header.as_ref(), &mut rows)?;
         read_features(line, features, header.as_ref(), &mut row)?;
         has_zero |= row.first().is_some_and(|&(id, _)| id == 0);

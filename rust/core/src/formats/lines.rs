@@ -50,8 +50,8 @@ impl Line<'_> {
         Error::TooLarge(format!("line {}: {message}", self.number))
     }
 
-    /// Called before this line becomes a row, with the number of rows so far.
-    pub fn admit(&self, n_rows: usize, control: &Control) -> Result<()> {
+    /// Fails if the work is cancelled, or if there is no room for a row after the `n_rows` so far.
+    pub fn check_before_row(&self, n_rows: usize, control: &Control) -> Result<()> {
         if n_rows >= MAX_SIDE {
             return Err(self.too_large(format!("the limit is {MAX_SIDE} rows. Split the file.")));
         }
@@ -60,7 +60,7 @@ impl Line<'_> {
 }
 
 /// The start of a user's text, in quotes, for a message.
-pub fn shown(text: &str) -> String {
+pub fn quoted_excerpt(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),

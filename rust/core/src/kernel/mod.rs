@@ -1,6 +1,6 @@
 //! Word operations, with one implementation per kind of CPU.
 //!
-//! Generic code takes a [`Kernel`]; [`Path::run`] picks the kernel once, outside every hot loop.
+//! Generic code takes a [`Kernel`]; [`CpuPath::run`] picks the kernel once, outside every hot loop.
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -12,22 +12,23 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// The most lanes that any kernel reads at once. Buffers keep this much slack at their end.
-pub const SLACK: usize = 32;
+/// The most lanes that any kernel reads at once. Buffers have this many extra lanes at their end,
+/// so that a vector load never reads past them.
+pub const PADDING_LANES: usize = 32;
 
 /// An unsigned integer that holds one small set of rows.
 pub trait Lane:
     Copy + Default + Eq + BitAnd<Output = Self> + Not<Output = Self> + Into<u64> + 'static
 {
     /// The low bits of `word`.
-    fn narrow(word: u64) -> Self;
+    fn from_low_bits(word: u64) -> Self;
 }
 
 macro_rules! lanes {
     ($($lane:ty),*) => {$(
         impl Lane for $lane {
             #[inline(always)]
-            fn narrow(word: u64) -> Self {
+            fn from_low_bits(word: u64) -> Self {
                 word as Self
             }
         }
@@ -42,8 +43,9 @@ pub trait Kernel: Copy + Send + Sync {
 
     /// Calls `work` compiled for this CPU. That reaches only the code that is inlined into it, so
     /// `work` and all that it calls in a hot loop must be `#[inline(always)]`.
-    fn compiled<R>(self, work: impl FnOnce() -> R) -> R;
+    fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// Prepares `mask` once, so that many words can be packed with it.
     fn packer(self, mask: u64) -> Self::Packer;
 
     /// The bits of `word` under the mask, moved together to the low end.
@@ -51,7 +53,7 @@ pub trait Kernel: Copy + Send + Sync {
 
     /// Compares, for each of the first `len` sets, how many of the first `n_columns` columns
     /// contain it with its `expected` number. Moves the sets that match, and their numbers, to the
-    /// front, and returns how many they are. Each slice has [`SLACK`] more lanes of any value.
+    /// front, and returns how many they are. Each slice has [`PADDING_LANES`] more lanes of any value.
     fn keep_covered_exactly<T: Lane>(
         self,
         sets: &mut [T],
@@ -68,9 +70,9 @@ pub trait Job {
     fn run<K: Kernel>(self, kernel: K) -> Self::Output;
 }
 
-/// A kernel by name.
+/// The code paths that a search can take, one for each kernel.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Path {
+pub enum CpuPath {
     /// Plain Rust, for any CPU.
     Portable,
     /// AVX2 and popcnt, for CPUs whose `pext` is slow.
@@ -79,7 +81,7 @@ pub enum Path {
     Avx2Bmi2,
 }
 
-impl Path {
+impl CpuPath {
     /// The paths that suit this CPU, slowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
@@ -123,7 +125,7 @@ impl Path {
     }
 }
 
-impl FromStr for Path {
+impl FromStr for CpuPath {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
@@ -167,7 +169,7 @@ mod tests {
     fn check_covers<K: Kernel, T: Lane>(kernel: K, random: &mut Random) {
         let (len, n_columns) = (random.below(70), random.below(70));
         let mut lanes = |n: usize, make: fn(&mut Random) -> u64| -> Vec<T> {
-            (0..n + SLACK).map(|_| T::narrow(make(random))).collect()
+            (0..n + PADDING_LANES).map(|_| T::from_low_bits(make(random))).collect()
         };
         let columns = lanes(n_columns, Random::bits);
         let mut sets = lanes(len, |random| (0..4).fold(u64::MAX, |set, _| set & random.bits()));
@@ -177,13 +179,13 @@ mod tests {
             (0..len).map(|at| (sets[at].into(), expected[at].into())).collect()
         };
         let mut naive = pairs(&sets, &expected, len);
-        naive.retain(|&(set, wanted)| covers(T::narrow(set)) as u64 == wanted);
+        naive.retain(|&(set, wanted)| covers(T::from_low_bits(set)) as u64 == wanted);
         let kept = kernel.keep_covered_exactly(&mut sets, &mut expected, len, &columns, n_columns);
         assert_eq!(pairs(&sets, &expected, kept), naive);
     }
 
     #[test]
     fn every_kernel_matches_its_naive_twin() {
-        Path::available().into_iter().for_each(|path| path.run(AgainstNaive));
+        CpuPath::available().into_iter().for_each(|path| path.run(AgainstNaive));
     }
 }

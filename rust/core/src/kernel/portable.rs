@@ -42,7 +42,7 @@ impl Kernel for Portable {
     type Packer = ShiftPlan;
 
     #[inline(never)]
-    fn compiled<R>(self, work: impl FnOnce() -> R) -> R {
+    fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
@@ -70,7 +70,7 @@ impl Kernel for Portable {
             let (set, wanted) = (sets[at], expected[at]);
             // Summing in the lane's own width lets the compiler use SSE2 or NEON at full width.
             let covers = columns[..n_columns].iter().fold(T::default(), |sum, &column| {
-                T::narrow(sum.into().wrapping_add(u64::from(set & column == set)))
+                T::from_low_bits(sum.into().wrapping_add(u64::from(set & column == set)))
             });
             (sets[kept], expected[kept]) = (set, wanted);
             kept += usize::from(covers == wanted);

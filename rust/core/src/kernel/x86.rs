@@ -84,14 +84,14 @@ impl<P: Packing> Kernel for Avx2<P> {
     type Packer = P;
 
     #[inline(always)]
-    fn compiled<R>(self, work: impl FnOnce() -> R) -> R {
+    fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         #[inline(never)]
-        fn enter<R>(work: impl FnOnce() -> R) -> R {
+        fn call_with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         // SAFETY: `self` proves that the CPU has these features.
-        unsafe { enter(work) }
+        unsafe { call_with_features(work) }
     }
 
     #[inline(always)]
@@ -190,16 +190,16 @@ fn keep_covered_exactly<T: Lane>(
     let mut start = 0;
     while start < len {
         let block = [load(&sets[start..]), load(&sets[start + width..])];
-        let mut left = [load(&expected[start..]), load(&expected[start + width..])];
+        let mut remaining = [load(&expected[start..]), load(&expected[start + width..])];
         for &column in &columns[..n_columns] {
             let column = splat(column);
             for half in 0..2 {
                 let covered = equal::<T>(_mm256_andnot_si256(column, block[half]), zero);
-                left[half] = add::<T>(left[half], covered);
+                remaining[half] = add::<T>(remaining[half], covered);
             }
         }
-        let matches = u64::from(_mm256_movemask_epi8(equal::<T>(left[0], zero)) as u32)
-            | u64::from(_mm256_movemask_epi8(equal::<T>(left[1], zero)) as u32) << 32;
+        let matches = u64::from(_mm256_movemask_epi8(equal::<T>(remaining[0], zero)) as u32)
+            | u64::from(_mm256_movemask_epi8(equal::<T>(remaining[1], zero)) as u32) << 32;
         for lane in 0..(2 * width).min(len - start) {
             (sets[kept], expected[kept]) = (sets[start + lane], expected[start + lane]);
             kept += (matches >> (lane * size_of::<T>())) as usize & 1;

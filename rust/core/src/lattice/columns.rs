@@ -63,12 +63,12 @@ impl Columns {
 
     /// Visits the rows that have all of `labels` in ascending order, while `visit` returns true.
     /// Returns whether it always did.
-    pub fn extent(&self, labels: &[u32], visit: impl FnMut(u32) -> bool) -> bool {
-        self.extent_from(0, labels, visit)
+    pub fn visit_extent(&self, labels: &[u32], visit: impl FnMut(u32) -> bool) -> bool {
+        self.visit_extent_from(0, labels, visit)
     }
 
     /// The same, among the rows from `first` on.
-    pub fn extent_from(
+    pub fn visit_extent_from(
         &self,
         first: u32,
         labels: &[u32],
@@ -109,9 +109,9 @@ impl Columns {
     }
 
     /// The sum of `weight` over the rows that have all of `labels`.
-    pub fn total(&self, labels: &[u32], weight: impl Fn(usize) -> u64) -> u64 {
+    pub fn sum_over_extent(&self, labels: &[u32], weight: impl Fn(usize) -> u64) -> u64 {
         let mut total = 0u64;
-        self.extent(labels, |row| {
+        self.visit_extent(labels, |row| {
             total = total.wrapping_add(weight(row as usize));
             true
         });
@@ -136,7 +136,7 @@ mod tests {
             let columns = Columns::new(&context);
             for (first, labels) in (0..).zip(context.rows()).step_by(7) {
                 let mut found = Vec::new();
-                columns.extent_from(first, labels, |row| { found.push(row); true });
+                columns.visit_extent_from(first, labels, |row| { found.push(row); true });
                 let mut expected = context.extent(labels);
                 expected.retain(|&row| row >= first);
                 prop_assert_eq!(found, expected);

@@ -19,7 +19,8 @@ pub struct Concepts {
     pub supports: Vec<u32>,
 }
 
-/// What sorts concepts. A concept comes after all above it, and every iceberg is a prefix.
+/// The key by which concepts are sorted. A concept comes after all above it, so the concepts that
+/// reach any given support are a prefix of the order.
 pub fn sort_key(intent: &[u32], support: u32) -> (Reverse<u32>, &[u32]) {
     (Reverse(support), intent)
 }

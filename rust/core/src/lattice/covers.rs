@@ -11,24 +11,25 @@ use super::Columns;
 use crate::random::Random;
 use crate::{Context, Control, Labelsets, Result};
 
-/// The concepts that one task handles.
-const CHUNK: usize = 512;
+/// The concepts that a thread handles at a time.
+const CONCEPTS_PER_CHUNK: usize = 512;
 
 /// Finds a concept from the sum of the keys of its labelsets.
-struct ByExtent {
+struct ConceptsByExtent {
     keys: Vec<u64>,
     concepts: FxHashMap<u64, u32>,
 }
 
-impl ByExtent {
+impl ConceptsByExtent {
     /// Draws keys until no two concepts share a sum. Only sums of these concepts are ever looked
     /// up, so the answers are exact.
     fn new(n_sets: usize, columns: &Columns, intents: &Context, control: &Control) -> Result<Self> {
         let mut random = Random::new(0);
         loop {
             let keys: Vec<u64> = (0..n_sets).map(|_| random.bits()).collect();
-            let sum =
-                |at| control.check().map(|()| columns.total(intents.row(at), |set| keys[set]));
+            let sum = |at| {
+                control.check().map(|()| columns.sum_over_extent(intents.row(at), |set| keys[set]))
+            };
             let sums: Vec<u64> =
                 (0..intents.n_rows()).into_par_iter().map(sum).collect::<Result<_>>()?;
             let concepts: FxHashMap<u64, u32> = sums.into_iter().zip(0..).collect();
@@ -58,25 +59,25 @@ pub fn lower_covers(
     let Labelsets { sets, counts, .. } = labelsets;
     let n_concepts = intents.n_rows();
     control.set_total(n_concepts as u64);
-    let by_extent = ByExtent::new(sets.n_rows(), columns, intents, control)?;
+    let by_extent = ConceptsByExtent::new(sets.n_rows(), columns, intents, control)?;
     let least = supports.last().copied().unwrap_or(0);
 
     let covers_of = |concept: usize, by_label: &mut [Narrowed]| {
         let intent = intents.row(concept);
-        let mut met = Vec::new();
-        columns.extent(intent, |set| {
+        let mut labels_seen = Vec::new();
+        columns.visit_extent(intent, |set| {
             let (key, count) = (by_extent.keys[set as usize], counts[set as usize]);
             for &label in sets.row(set as usize) {
                 let narrowed = &mut by_label[label as usize];
                 if narrowed.support == 0 {
-                    met.push(label);
+                    labels_seen.push(label);
                 }
                 narrowed.sum = narrowed.sum.wrapping_add(key);
                 narrowed.support += count;
             }
             true
         });
-        let mut reached: Vec<u32> = met
+        let mut reached: Vec<u32> = labels_seen
             .into_iter()
             .map(|label| std::mem::take(&mut by_label[label as usize]))
             .filter(|narrowed| (least..supports[concept]).contains(&narrowed.support))
@@ -86,20 +87,22 @@ pub fn lower_covers(
             return vec![n_concepts as u32 - 1];
         }
         reached.sort_unstable();
-        let routes = reached.chunk_by(u32::eq);
-        routes
-            .filter(|routes| intent.len() + routes.len() == intents.row(routes[0] as usize).len())
-            .map(|routes| routes[0])
+        let same_concept = reached.chunk_by(u32::eq);
+        same_concept
+            .filter(|same_concept| {
+                intent.len() + same_concept.len() == intents.row(same_concept[0] as usize).len()
+            })
+            .map(|same_concept| same_concept[0])
             .collect()
     };
 
-    let chunks: Vec<Context> = (0..n_concepts.div_ceil(CHUNK))
+    let chunks: Vec<Context> = (0..n_concepts.div_ceil(CONCEPTS_PER_CHUNK))
         .into_par_iter()
         .map_init(
             || vec![Narrowed::default(); sets.n_labels()],
             |by_label, chunk| {
                 let mut covers = Context::new(n_concepts);
-                for concept in (chunk * CHUNK..n_concepts).take(CHUNK) {
+                for concept in (chunk * CONCEPTS_PER_CHUNK..n_concepts).take(CONCEPTS_PER_CHUNK) {
                     control.check()?;
                     covers.push_row(covers_of(concept, by_label));
                 }

@@ -47,7 +47,7 @@ impl LabelOrder {
                 other != label && is_first(other) && columns.implies(label, other)
             }));
             irreducible[label as usize] =
-                !columns.extent(above.row(label as usize), |row| columns.has(row, label));
+                !columns.visit_extent(above.row(label as usize), |row| columns.has(row, label));
         }
         let supports = context.label_counts();
         Ok(Self { supports, first_equal, irreducible, above, members: class_of.transpose() })
@@ -80,11 +80,11 @@ impl LabelOrder {
     /// and how many such pairs there are in all.
     pub fn implications(&self, limit: usize) -> (Vec<[u32; 2]>, u64) {
         let (mut pairs, mut total) = (Vec::new(), 0);
-        for label in used_by_support(&self.supports) {
+        for label in used_labels_by_support(&self.supports) {
             let classes = self.classes_above(label).iter();
             total += classes.map(|&at| self.members.row(at as usize).len() as u64).sum::<u64>();
-            let room = limit - pairs.len();
-            pairs.extend(self.labels_above(label).take(room).map(|other| [label, other]));
+            let n_wanted = limit - pairs.len();
+            pairs.extend(self.labels_above(label).take(n_wanted).map(|other| [label, other]));
         }
         (pairs, total)
     }
@@ -130,8 +130,9 @@ impl LabelOrder {
     }
 }
 
-fn used_by_support(supports: &[u32]) -> Vec<u32> {
-    let mut used: Vec<u32> = (0..).zip(supports).filter(|x| *x.1 > 0).map(|x| x.0).collect();
+fn used_labels_by_support(supports: &[u32]) -> Vec<u32> {
+    let mut used: Vec<u32> =
+        (0..).zip(supports).filter(|&(_, &support)| support > 0).map(|(label, _)| label).collect();
     used.sort_by_key(|&label| Reverse(supports[label as usize]));
     used
 }
@@ -139,29 +140,30 @@ fn used_by_support(supports: &[u32]) -> Vec<u32> {
 /// The first `limit` pairs of used labels that share no row, by descending support of the rarer
 /// label, which comes first in its pair.
 pub fn exclusions(context: &Context, limit: usize, control: &Control) -> Result<Vec<[u32; 2]>> {
-    let labels = used_by_support(&context.label_counts());
+    let labels = used_labels_by_support(&context.label_counts());
     let mut rank = vec![0; context.n_labels()];
     labels.iter().enumerate().for_each(|(at, &label)| rank[label as usize] = at);
     let sets = Labelsets::new(context).sets;
     let columns = sets.transpose();
-    let mut met_by = vec![u32::MAX; context.n_labels()];
+    let mut last_seen_with = vec![u32::MAX; context.n_labels()];
     let mut pairs = Vec::new();
     for (at, &label) in labels.iter().enumerate() {
         if pairs.len() == limit {
             break;
         }
         control.check()?;
-        let mut unmet = at;
+        let mut n_not_seen = at;
         for &set in columns.row(label as usize) {
-            if unmet == 0 {
+            if n_not_seen == 0 {
                 break;
             }
             for &other in sets.row(set as usize) {
-                let new = std::mem::replace(&mut met_by[other as usize], label) != label;
-                unmet -= usize::from(new && rank[other as usize] < at);
+                let new = std::mem::replace(&mut last_seen_with[other as usize], label) != label;
+                n_not_seen -= usize::from(new && rank[other as usize] < at);
             }
         }
-        let excluded = labels[..at].iter().filter(|&&other| met_by[other as usize] != label);
+        let excluded =
+            labels[..at].iter().filter(|&&other| last_seen_with[other as usize] != label);
         pairs.extend(excluded.take(limit - pairs.len()).map(|&other| [label, other]));
     }
     Ok(pairs)

@@ -1,4 +1,5 @@
-//! A lattice, or its iceberg, with the cover relation.
+//! A lattice with its cover relation. An *iceberg* is the top part of one: the concepts that reach
+//! a minimum support.
 
 use rayon::prelude::*;
 
@@ -38,7 +39,7 @@ impl Lattice {
 
     fn extent(&self, labels: &[u32]) -> Vec<usize> {
         let mut sets = Vec::new();
-        self.columns.extent(labels, |set| {
+        self.columns.visit_extent(labels, |set| {
             sets.push(set as usize);
             true
         });

@@ -19,7 +19,7 @@ pub fn join_irreducible(sets: &Context, threads: usize, control: &Control) -> Re
         let larger = sizes.partition_point(|&size| size <= set.len()) as u32;
         let mut gained: Option<Vec<u32>> = None;
         set.len() < sets.n_labels()
-            && columns.extent_from(larger, set, |superset| {
+            && columns.visit_extent_from(larger, set, |superset| {
                 let gained = gained.get_or_insert_with(|| {
                     let labels = sorted.row(superset as usize).iter().copied();
                     labels.filter(|label| set.binary_search(label).is_err()).collect()
@@ -43,7 +43,7 @@ impl Concepts {
         let columns = Columns::new(&sets);
         let support = |at| {
             control.check()?;
-            Ok(columns.total(intents.row(at), |set| counts[set].into()) as u32)
+            Ok(columns.sum_over_extent(intents.row(at), |set| counts[set].into()) as u32)
         };
         let supports =
             with_threads(threads, || (0..intents.n_rows()).into_par_iter().map(support).collect())?;

@@ -75,16 +75,16 @@ pub fn information_near(
 
     let n_labels = context.n_labels();
     let mut matrix = vec![0.0; n_labels * n_labels];
-    let mut holders = vec![0u64; n_labels];
+    let mut rows_with_label = vec![0u64; n_labels];
     let mut agreeing: Vec<(usize, u64)> = Vec::new();
     for neighbourhood in neighbourhoods.chunks_exact(size) {
         control.check()?;
         for (bit, &row) in neighbourhood.iter().enumerate() {
-            context.row(row).iter().for_each(|&label| holders[label as usize] |= 1 << bit);
+            context.row(row).iter().for_each(|&label| rows_with_label[label as usize] |= 1 << bit);
         }
         // A label that is constant in the ball adds 0 to all of its pairs.
         agreeing.clear();
-        for (label, rows) in holders.iter_mut().map(std::mem::take).enumerate() {
+        for (label, rows) in rows_with_label.iter_mut().map(std::mem::take).enumerate() {
             if rows != 0 && rows != ball {
                 agreeing.push((label, if rows & 1 == 1 { rows } else { ball ^ rows }));
             }

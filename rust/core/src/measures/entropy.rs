@@ -35,23 +35,24 @@ impl Entropies {
             for (at, &label) in labels.iter().enumerate() {
                 let rest = Some((&labels[..at], &labels[at + 1..]));
                 let is_rest =
-                    |set: &&Set| context.row(set.row as usize).split_at_checked(at) == rest;
+                    |set: &&HashedSet| context.row(set.row as usize).split_at_checked(at) == rest;
                 if let Some(set) = index.with_hash(hash ^ keys[label as usize]).find(is_rest) {
-                    residual[label as usize] += split_bits(count, index.counts[set.row as usize]);
+                    residual[label as usize] +=
+                        binary_code_length(count, index.counts[set.row as usize]);
                 }
             }
         }
 
         let rows = context.n_rows() as u32;
         let per_row = |bits: f64| bits / f64::from(rows);
-        let entropy = |count| per_row(split_bits(count, rows - count));
+        let entropy = |count| per_row(binary_code_length(count, rows - count));
         let marginal: Vec<f64> = context.label_counts().into_iter().map(entropy).collect();
         // Rounding must not let conditioning raise an entropy.
         let residual = residual.iter().zip(&marginal).map(|(&bits, &h)| per_row(bits).min(h));
         let mut labelset_counts = index.counts;
         labelset_counts.retain(|&count| count > 0);
         Ok(Self {
-            joint: per_row(labelset_counts.iter().map(|&count| surprise(count, rows)).sum()),
+            joint: per_row(labelset_counts.iter().map(|&count| code_length(count, rows)).sum()),
             residual: residual.collect(),
             marginal,
             labelset_counts,
@@ -59,14 +60,14 @@ impl Entropies {
     }
 }
 
-/// The bits that it takes to name an outcome each of the `count` times in `total` that it occurs.
-fn surprise(count: u32, total: u32) -> f64 {
+/// The bits needed to encode all `count` occurrences of an outcome among `total` observations.
+fn code_length(count: u32, total: u32) -> f64 {
     if count == 0 { 0.0 } else { f64::from(count) * (f64::from(total) / f64::from(count)).log2() }
 }
 
-/// The bits that it takes to tell `a` rows from `b` others.
-fn split_bits(a: u32, b: u32) -> f64 {
-    surprise(a, a + b) + surprise(b, a + b)
+/// The bits needed to encode which rows are which, among `a` of one kind and `b` of another.
+fn binary_code_length(a: u32, b: u32) -> f64 {
+    code_length(a, a + b) + code_length(b, a + b)
 }
 
 fn hash_of(labels: &[u32], keys: &[u64]) -> u64 {
@@ -75,7 +76,7 @@ fn hash_of(labels: &[u32], keys: &[u64]) -> u64 {
 
 /// A labelset, by one of the rows that have it.
 #[derive(Clone, Copy)]
-struct Set {
+struct HashedSet {
     hash: u64,
     row: u32,
 }
@@ -85,7 +86,7 @@ struct Set {
 /// Unlike a hash map, it is built in order and answers a miss from one word, so its cost per row
 /// hardly grows when the rows outgrow the processor's cache.
 struct SetIndex {
-    sets: Vec<Set>,
+    sets: Vec<HashedSet>,
     /// By row: the count of the labelset that it stands for, or 0 if another row does.
     counts: Vec<u32>,
     starts: Vec<u32>,
@@ -95,10 +96,10 @@ struct SetIndex {
 
 impl SetIndex {
     fn new(context: &Context, keys: &[u64]) -> Self {
-        let single = |(row, labels)| Set { hash: hash_of(labels, keys), row };
-        let mut sets: Vec<Set> = (0..).zip(context.rows()).map(single).collect();
+        let single = |(row, labels)| HashedSet { hash: hash_of(labels, keys), row };
+        let mut sets: Vec<HashedSet> = (0..).zip(context.rows()).map(single).collect();
         sets.sort_unstable_by_key(|set| set.hash);
-        let labels = |set: &Set| context.row(set.row as usize);
+        let labels = |set: &HashedSet| context.row(set.row as usize);
         for alike in sets.chunk_by_mut(|a, b| a.hash == b.hash) {
             alike.sort_unstable_by_key(labels);
         }
@@ -121,7 +122,7 @@ impl SetIndex {
         Self { sets, counts, starts, filters }
     }
 
-    fn with_hash(&self, hash: u64) -> impl Iterator<Item = &Set> {
+    fn with_hash(&self, hash: u64) -> impl Iterator<Item = &HashedSet> {
         let (bucket, bits) = bucket_and_bits(hash, self.filters.len());
         let possible = self.filters[bucket] & bits == bits;
         let sets = if possible { &self.sets[self.starts[bucket] as usize..] } else { &[] };

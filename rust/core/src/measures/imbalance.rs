@@ -19,7 +19,7 @@ impl Imbalance {
     pub fn new(context: &Context) -> Self {
         let counts: Vec<f64> = context.label_counts().into_iter().map(f64::from).collect();
         let largest = counts.iter().copied().fold(0.0, f64::max);
-        let ratios: Vec<f64> = counts.iter().map(|&count| quotient(largest, count)).collect();
+        let ratios: Vec<f64> = counts.iter().map(|&count| ratio_or_zero(largest, count)).collect();
         let with_logs: Vec<(f64, f64)> = ratios.iter().map(|&ratio| (ratio, ratio.ln())).collect();
         let by_row: Vec<f64> = context.rows().map(|row| row_scumble(row, &with_logs)).collect();
 
@@ -28,19 +28,23 @@ impl Imbalance {
             row.iter().for_each(|&label| sums[label as usize] += scumble);
         }
         let rows = by_row.len() as f64;
-        let scumble = quotient(by_row.iter().sum(), rows);
+        let scumble = ratio_or_zero(by_row.iter().sum(), rows);
         let squares: f64 = by_row.iter().map(|value| (value - scumble).powi(2)).sum();
         Self {
             ratios,
-            label_scumble: sums.iter().zip(&counts).map(|(&sum, &n)| quotient(sum, n)).collect(),
+            label_scumble: sums
+                .iter()
+                .zip(&counts)
+                .map(|(&sum, &n)| ratio_or_zero(sum, n))
+                .collect(),
             scumble,
-            scumble_cv: quotient(quotient(squares, rows - 1.0).sqrt(), scumble),
+            scumble_cv: ratio_or_zero(ratio_or_zero(squares, rows - 1.0).sqrt(), scumble),
         }
     }
 }
 
-fn quotient(above: f64, below: f64) -> f64 {
-    if below > 0.0 { above / below } else { 0.0 }
+fn ratio_or_zero(numerator: f64, denominator: f64) -> f64 {
+    if denominator > 0.0 { numerator / denominator } else { 0.0 }
 }
 
 /// One minus the geometric over the arithmetic mean of the row's ratios.

@@ -36,8 +36,9 @@ impl PairTable {
 
 /// Counts the rows that a label shares with the earlier ones, in memory linear in the ones.
 ///
-/// Listing the pairs of a row costs its length squared, so long rows are held as bits instead,
-/// where 64 of them cost the number of labels squared.
+/// Listing the pairs of a row takes time in proportion to its length squared. Long rows are
+/// therefore held as bitsets, where 64 rows together take time in proportion to the number of
+/// labels squared.
 pub struct Cooccurrence {
     short_rows: Context,
     short_rows_of_label: Context,
@@ -52,14 +53,14 @@ impl Cooccurrence {
         let could_be_long = |row: &&[u32]| row.len() > n_labels / 8;
         let lengths = context.rows().filter(could_be_long).map(|row| row.len() as f64);
         let words = lengths.clone().count().div_ceil(64);
-        let bits_pay = words as f64 * (n_labels as f64).powi(2) < lengths.map(|n| n * n).sum();
-        let words = if bits_pay { words } else { 0 };
+        let use_bitsets = words as f64 * (n_labels as f64).powi(2) < lengths.map(|n| n * n).sum();
+        let words = if use_bitsets { words } else { 0 };
 
         let mut short_rows = Context::new(n_labels);
         let mut long_rows_of_label = vec![0; words * n_labels];
         let mut n_long = 0;
         for row in context.rows().filter(|row| row.len() > 1) {
-            if bits_pay && could_be_long(&row) {
+            if use_bitsets && could_be_long(&row) {
                 for &label in row {
                     long_rows_of_label[label as usize * words + n_long / 64] |= 1 << (n_long % 64);
                 }
@@ -71,13 +72,13 @@ impl Cooccurrence {
         Self { short_rows_of_label: short_rows.transpose(), short_rows, long_rows_of_label, words }
     }
 
-    /// Adds to `counts[b]`, for each `b < a`, the rows that have both labels. Returns at least the
-    /// number of counts that it raised.
+    /// Adds to `counts[b]`, for each `b < a`, the rows that have both labels. Returns an upper
+    /// bound on the number of counts that it changed.
     pub fn count(&self, a: usize, counts: &mut [u32]) -> usize {
-        let mut raised = 0;
+        let mut n_increments = 0;
         self.for_each_in_short_rows(a, |b| {
             counts[b] += 1;
-            raised += 1;
+            n_increments += 1;
         });
         let own = &self.long_rows_of_label[a * self.words..][..self.words];
         if own.iter().any(|&word| word != 0) {
@@ -85,16 +86,17 @@ impl Cooccurrence {
             for (count, other) in counts[..a].iter_mut().zip(others) {
                 *count += own.iter().zip(other).map(|(x, y)| (x & y).count_ones()).sum::<u32>();
             }
-            raised += a;
+            n_increments += a;
         }
-        raised
+        n_increments
     }
 
-    /// Hands over each `(b, count)` that [`Self::count`] raised from 0, and sets it back to 0.
+    /// Calls `take(b, count)` for each count that [`Self::count`] changed, and sets it back to 0.
+    /// `n_increments` is what that call returned.
     pub(super) fn drain(
         &self,
         a: usize,
-        raised: usize,
+        n_increments: usize,
         counts: &mut [u32],
         mut take: impl FnMut(usize, u32),
     ) {
@@ -103,7 +105,11 @@ impl Cooccurrence {
                 take(b, std::mem::take(&mut counts[b]));
             }
         };
-        if raised >= a { (0..a).for_each(visit) } else { self.for_each_in_short_rows(a, visit) }
+        if n_increments >= a {
+            (0..a).for_each(visit)
+        } else {
+            self.for_each_in_short_rows(a, visit)
+        }
     }
 
     fn for_each_in_short_rows(&self, a: usize, mut visit: impl FnMut(usize)) {

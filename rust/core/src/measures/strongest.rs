@@ -17,27 +17,28 @@ pub struct Pair {
 
 /// The `n` strongest pairs, exactly, strongest first. Among equals, commoner labels come first.
 ///
-/// Each label meets the commoner ones. Two bounds spare most of the work: no pair has more
-/// information than either label's entropy, and among the labels that never occur with a given
+/// Each label is paired with the commoner ones. Two bounds save most of the work. No pair has more
+/// information than the entropy of either label. And among the labels that never occur with a given
 /// one, a commoner label has more information about it.
 pub fn strongest_pairs(context: &Context, n: usize, control: &Control) -> Result<Vec<Pair>> {
     let (order, ranked) = commonest_first(context);
     let (rows, counts) = (ranked.n_rows() as u32, ranked.label_counts());
-    let together = Cooccurrence::new(&ranked);
+    let cooccurrence = Cooccurrence::new(&ranked);
     drop(ranked);
     let table = |a: usize, b: usize, both| PairTable { rows, a: counts[a], b: counts[b], both };
 
-    let mut best = Best { heap: BinaryHeap::new(), n };
+    let mut best = StrongestSoFar { heap: BinaryHeap::new(), n };
     let mut shared = vec![0; counts.len()];
     control.set_total(counts.len() as u64);
     for (rare, &count) in counts.iter().enumerate() {
         control.check()?;
         control.advance(1);
         let entropy = table(rare, rare, count).mutual_information();
-        if !best.has_room_for(&Entry::new(entropy, rare, 0, 0)) {
+        if !best.would_keep(&Entry::new(entropy, rare, 0, 0)) {
             continue;
         }
-        // A long row makes every pair occur, but neighbouring ranks share a few tables among them.
+        // One long row makes every pair occur together. Labels of similar rank then have the same
+        // few tables, so a small cache saves most of the logarithms.
         let mut recent = [(table(rare, rare, count), entropy); 32];
         let mut offer = |common: usize, both: u32| {
             let table = table(rare, common, both);
@@ -47,13 +48,13 @@ pub fn strongest_pairs(context: &Context, n: usize, control: &Control) -> Result
             }
             best.offer(Entry::new(last.1, rare, common, both))
         };
-        let raised = together.count(rare, &mut shared);
+        let n_increments = cooccurrence.count(rare, &mut shared);
         for common in (0..rare).filter(|&common| shared[common] == 0) {
             if !offer(common, 0) {
                 break;
             }
         }
-        together.drain(rare, raised, &mut shared, |common, both| {
+        cooccurrence.drain(rare, n_increments, &mut shared, |common, both| {
             offer(common, both);
         });
     }
@@ -76,7 +77,7 @@ fn commonest_first(context: &Context) -> (Vec<u32>, Context) {
     (order, ranked)
 }
 
-/// A pair by the ranks of its labels. A stronger pair is less.
+/// A pair by the ranks of its labels. A stronger pair sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     /// The bits of a float that is not negative, which sort as the float does.
@@ -94,18 +95,18 @@ impl Entry {
 }
 
 /// The `n` strongest entries so far, the weakest on top.
-struct Best {
+struct StrongestSoFar {
     heap: BinaryHeap<Entry>,
     n: usize,
 }
 
-impl Best {
-    fn has_room_for(&self, entry: &Entry) -> bool {
+impl StrongestSoFar {
+    fn would_keep(&self, entry: &Entry) -> bool {
         self.heap.len() < self.n || self.heap.peek().is_some_and(|weakest| entry < weakest)
     }
 
     fn offer(&mut self, entry: Entry) -> bool {
-        let wanted = self.has_room_for(&entry);
+        let wanted = self.would_keep(&entry);
         if wanted {
             if self.heap.len() == self.n {
                 self.heap.pop();

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::balance::{Balance, Entry, LabelFeatures};
-use super::search::{Items, Placement, Rules, Search};
+use super::search::{Items, MoveRules, Placement, Search};
 use super::{Parts, split_rows};
 use crate::random::Random;
 use crate::{Context, Control, Error, Labelsets, Result};
@@ -15,7 +15,7 @@ use crate::{Context, Control, Error, Labelsets, Result};
 const LABELSET_WEIGHT: f64 = 0.25;
 
 /// The penalty for a label's absence from a part, for each row of the average group.
-const ABSENCE: f64 = 64.0;
+const ABSENCE_PENALTY: f64 = 64.0;
 
 /// The part of each row. `groups` has a number below the count of rows for each row.
 pub fn split_groups(
@@ -30,13 +30,13 @@ pub fn split_groups(
     if members.len() == groups.len() {
         return split_rows(context, parts, seed, control);
     }
-    if members.len() < parts.wanted {
+    if members.len() < parts.n_requested {
         return Err(Error::Input(match members.len() {
             1 => "All rows are in one group, which cannot be split. Use smaller groups.".into(),
             n => format!(
                 "There are {n} groups, too few for {} parts. Ask for at most {n} parts, or use \
                  smaller groups.",
-                parts.wanted
+                parts.n_requested
             ),
         }));
     }
@@ -46,31 +46,32 @@ pub fn split_groups(
     let mean_size = groups.len() as f64 / members.len() as f64;
     // At the last stage, one row of error in the sizes costs more than the absence of every label.
     let size_weights =
-        [0.0625, 0.5, 4.0, 32.0, ABSENCE * mean_size].map(|ratio| ratio * all_others);
+        [0.0625, 0.5, 4.0, 32.0, ABSENCE_PENALTY * mean_size].map(|ratio| ratio * all_others);
     weights.push(size_weights[0]);
-    let balance = Balance::new(weights, parts, ABSENCE * mean_size)?;
-    let rules = &NoEmptyPart { wanted: parts.wanted };
+    let balance = Balance::new(weights, parts, ABSENCE_PENALTY * mean_size)?;
+    let rules = &NoEmptyPart { n_requested: parts.n_requested };
     let search = Search { items: &items, by_feature: &items.by_feature(), rules, control };
 
-    // Few groups make a rugged landscape, where many short searches beat a long one.
+    // With few groups there are many local optima, so many short searches do better than a long
+    // one.
     let effort = 20 * items.n_entries() as u64 + (1000 * items.len() as u64).min(2_000_000);
     let attempts = (10_000_000 / effort).clamp(1, 150);
-    let mut best = deal(&items, balance, parts, random, control)?;
-    let mut least = f64::INFINITY;
+    let mut best = assign_groups(&items, balance, parts, random, control)?;
+    let mut least_cost = f64::INFINITY;
     for attempt in 0..attempts {
         let mut placement = best.clone();
         if attempt > 0 {
-            shake(&mut placement, &items, rules, random);
+            move_random_groups(&mut placement, &items, rules, random);
         }
         // The early stages can lead back to the same sizes every time, so some attempts skip them.
-        let skipped = if attempt % 3 == 2 { size_weights.len() - 1 } else { 0 };
-        for &weight in &size_weights[skipped..] {
+        let n_skipped_stages = if attempt % 3 == 2 { size_weights.len() - 1 } else { 0 };
+        for &weight in &size_weights[n_skipped_stages..] {
             placement.balance.weights[size_feature] = weight;
             search.improve(&mut placement, effort, mean_size, random)?;
         }
         let cost = placement.balance.cost();
-        if cost < least {
-            (best, least) = (placement, cost);
+        if cost < least_cost {
+            (best, least_cost) = (placement, cost);
         }
     }
     let mut part_of_row = vec![0; groups.len()];
@@ -101,13 +102,13 @@ fn count_features(context: &Context, members: &[Vec<u32>], parts: &Parts) -> (It
     let labels = LabelFeatures::new(context);
     let labelsets = Labelsets::new(context);
     let mut weights = labels.weights.clone();
-    let number = |&count: &u32| {
+    let new_feature = |&count: &u32| {
         (count as usize >= parts.len()).then(|| {
             weights.push(LABELSET_WEIGHT);
             weights.len() as u32 - 1
         })
     };
-    let of_labelset: Vec<_> = labelsets.counts.iter().map(number).collect();
+    let of_labelset: Vec<_> = labelsets.counts.iter().map(new_feature).collect();
     let mut items = Items::new(weights.len() + 1);
     let (mut features, mut entries) = (Vec::new(), Vec::new());
     for rows in members {
@@ -126,8 +127,9 @@ fn count_features(context: &Context, members: &[Vec<u32>], parts: &Parts) -> (It
     (items, weights)
 }
 
-/// Puts each group in turn where it costs least, keeping enough back to leave no part empty.
-fn deal(
+/// Puts each group in turn in the part where it costs least. The last groups go to any parts that
+/// are still empty.
+fn assign_groups(
     items: &Items,
     balance: Balance,
     parts: &Parts,
@@ -136,12 +138,12 @@ fn deal(
 ) -> Result<Placement> {
     let mut placement = Placement::new(balance);
     let mut costs = vec![0.0; parts.len()];
-    let mut n_empty = parts.wanted;
+    let mut n_empty = parts.n_requested;
     for item in 0..items.len() {
         control.check()?;
         let entries = items.get(item as u32);
-        placement.balance.price_parts(entries, &mut costs);
-        let empty = |part: usize| part < parts.wanted && placement.members[part].is_empty();
+        placement.balance.cost_in_each_part(entries, &mut costs);
+        let empty = |part: usize| part < parts.n_requested && placement.members[part].is_empty();
         let first = random.below(parts.len());
         let part = (first..parts.len())
             .chain(0..first)
@@ -155,27 +157,32 @@ fn deal(
 }
 
 /// Moves a few groups at random.
-fn shake(placement: &mut Placement, items: &Items, rules: &NoEmptyPart, random: &mut Random) {
+fn move_random_groups(
+    placement: &mut Placement,
+    items: &Items,
+    rules: &NoEmptyPart,
+    random: &mut Random,
+) {
     for _ in 0..2 + random.below(8) {
         let item = random.below(items.len());
         let from = placement.part_of[item] as usize;
         placement.relocate(items, item as u32, random.below(placement.members.len()));
-        if !rules.allow_loss(placement, from) {
+        if !rules.allows_loss(placement, from) {
             placement.relocate(items, item as u32, from);
         }
     }
 }
 
 struct NoEmptyPart {
-    wanted: usize,
+    n_requested: usize,
 }
 
-impl Rules for NoEmptyPart {
-    fn allow(&self, _: &Placement, _: u32, _: usize) -> bool {
+impl MoveRules for NoEmptyPart {
+    fn allows_move(&self, _: &Placement, _: u32, _: usize) -> bool {
         true
     }
 
-    fn allow_loss(&self, placement: &Placement, part: usize) -> bool {
-        part >= self.wanted || !placement.members[part].is_empty()
+    fn allows_loss(&self, placement: &Placement, part: usize) -> bool {
+        part >= self.n_requested || !placement.members[part].is_empty()
     }
 }

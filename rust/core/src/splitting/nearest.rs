@@ -78,14 +78,14 @@ impl Index {
         // Each labelset is looked at under the rarest label that it shares with the query, or
         // last of all if it shares none. It then lacks all the rarer ones, which bounds its
         // distance, so the long lists of the frequent labels are cut short or never read.
-        let mut look = |lacking: usize, candidates: &mut dyn Iterator<Item = u32>| {
+        let mut scan = |n_lacking: usize, candidates: &mut dyn Iterator<Item = u32>| {
             for candidate in candidates {
                 let set = self.sets.row(candidate as usize);
-                if lacking + set.len().saturating_sub(query.len() - lacking) > least {
+                if n_lacking + set.len().saturating_sub(query.len() - n_lacking) > least {
                     break;
                 }
                 let ranks = set.iter().map(|&label| self.rank[label as usize] as usize);
-                if ranks.clone().any(|rank| (1..=lacking).contains(&rank)) {
+                if ranks.clone().any(|rank| (1..=n_lacking).contains(&rank)) {
                     continue;
                 }
                 let distance = query.len() + set.len() - 2 * ranks.filter(|&rank| rank > 0).count();
@@ -98,10 +98,10 @@ impl Index {
                 }
             }
         };
-        for (lacking, &label) in labels.iter().enumerate() {
-            look(lacking, &mut self.by_label.row(label as usize).iter().copied());
+        for (n_lacking, &label) in labels.iter().enumerate() {
+            scan(n_lacking, &mut self.by_label.row(label as usize).iter().copied());
         }
-        look(query.len(), &mut (0..self.sets.n_rows() as u32));
+        scan(query.len(), &mut (0..self.sets.n_rows() as u32));
 
         labels.iter().for_each(|&label| self.rank[label as usize] = 0);
         nearest

@@ -15,30 +15,32 @@ pub struct Parts {
     /// What was asked for, before it was rounded to whole rows.
     pub(super) shares: Vec<Share>,
     /// How many parts were asked for. One more, if there is one, takes the rows left out.
-    pub(super) wanted: usize,
+    pub(super) n_requested: usize,
 }
 
 impl Parts {
     /// Parts of the given sizes, which stand for the given shares of `n_rows`.
     pub fn new(mut sizes: Vec<usize>, shares: Vec<Share>, n_rows: usize) -> Result<Self> {
-        let wanted = sizes.len();
-        if wanted > MAX_PARTS {
+        let n_requested = sizes.len();
+        if n_requested > MAX_PARTS {
             return Err(Error::TooLarge(format!(
-                "The split has {wanted} parts, and the limit is {MAX_PARTS}. Ask for fewer."
+                "The split has {n_requested} parts, and the limit is {MAX_PARTS}. Ask for fewer."
             )));
         }
         let rest = sizes.iter().try_fold(n_rows, |rest, &size| rest.checked_sub(size));
-        let sound = wanted > 0
+        let is_valid = n_requested > 0
             && !sizes.contains(&0)
-            && shares.len() == wanted
-            && shares.iter().all(|&(above, below)| 0 < above && above <= below);
-        let Some(rest) = rest.filter(|_| sound) else {
+            && shares.len() == n_requested
+            && shares
+                .iter()
+                .all(|&(numerator, denominator)| 0 < numerator && numerator <= denominator);
+        let Some(rest) = rest.filter(|_| is_valid) else {
             return Err(Error::Input(format!(
                 "Give each part a share and at least one row, and at most {n_rows} rows in all."
             )));
         };
         sizes.extend((rest > 0).then_some(rest));
-        Ok(Self { sizes, shares, wanted })
+        Ok(Self { sizes, shares, n_requested })
     }
 
     pub(super) fn len(&self) -> usize {

@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use super::balance::{Balance, Entry, LabelFeatures};
-use super::search::{Items, Placement, Rules, Search};
+use super::search::{Items, MoveRules, Placement, Search};
 use super::{Parts, Share};
 use crate::random::Random;
 use crate::{Context, Control, Labelsets, Result};
 
 /// So high that no gain in balance is worth a label's absence from a part.
-const ABSENCE: f64 = 4096.0;
+const ABSENCE_PENALTY: f64 = 4096.0;
 
 /// The part of each row. Sizes are exact, and each part has the floor or the ceiling of its share
 /// of each labelset.
@@ -27,32 +27,37 @@ pub fn split_rows(
     let labelsets = Labelsets::new(context);
     let features = LabelFeatures::new(context);
     let random = &mut Random::new(seed);
-    // A fifth of 593 rows is 118 for some folds, and 5 × 118 / 593 may be rounded to 0. The share
-    // as it was asked for forbids that. Both can be met for equal parts, but not for all others.
+    // The quotas first try to respect both the sizes and the shares that were asked for. The two
+    // can differ: of 593 rows, some of five folds get 118, and for a labelset of 5 rows 5 × 118 /
+    // 593 may be rounded to 0, although a fifth of 5 is 1. Equal parts can always meet both. If
+    // other parts cannot, the second try uses the sizes alone.
     for shares in [&parts.shares[..], &[]] {
-        let Some(table) = Table::new(&labelsets.counts, parts, shares) else { continue };
-        let mut rounding = Rounding::deal(&labelsets, &features, parts, &table, random, control)?;
-        if rounding.level(control)? {
-            rounding.balance(random, control)?;
-            return Ok(rounding.rows(&labelsets, random));
+        let Some(table) = QuotaTable::new(&labelsets.counts, parts, shares) else { continue };
+        let mut rounding =
+            Rounding::assign_rows(&labelsets, &features, parts, &table, random, control)?;
+        if rounding.make_sizes_exact(control)? {
+            rounding.improve_balance(random, control)?;
+            return Ok(rounding.draw_rows(&labelsets, random));
         }
     }
     unreachable!("a table with whole margins can always be rounded, as flows are integral")
 }
 
-/// What the parts may have of a labelset with a given count.
+/// How many rows each part may get of a labelset with a given count.
 struct Quota {
     floors: Vec<u32>,
     /// Whether each part may have one more than its floor.
-    open: Vec<bool>,
+    may_round_up: Vec<bool>,
+    /// The rows that are left once every part has its floor.
     spare: usize,
 }
 
 impl Quota {
     fn new(count: u32, parts: &Parts, shares: &[Share]) -> Option<Self> {
-        let bounds = |(above, below): Share| {
-            let (due, below) = (u128::from(count) * u128::from(above), u128::from(below));
-            ((due / below) as u32, due.div_ceil(below) as u32)
+        let bounds = |(numerator, denominator): Share| {
+            let (due, denominator) =
+                (u128::from(count) * u128::from(numerator), u128::from(denominator));
+            ((due / denominator) as u32, due.div_ceil(denominator) as u32)
         };
         let n_rows = parts.n_rows() as u64;
         let (mut floors, mut open) = (Vec::new(), Vec::new());
@@ -64,26 +69,30 @@ impl Quota {
             floors.push(floor);
         }
         let spare = count.checked_sub(floors.iter().sum())? as usize;
-        (spare <= open.iter().filter(|&&open| open).count()).then_some(Self { floors, open, spare })
+        (spare <= open.iter().filter(|&&open| open).count()).then_some(Self {
+            floors,
+            may_round_up: open,
+            spare,
+        })
     }
 }
 
-struct Table {
+struct QuotaTable {
     quotas: BTreeMap<u32, Quota>,
     /// How many spare rows each part needs to reach its size.
     needs: Vec<usize>,
 }
 
-impl Table {
+impl QuotaTable {
     /// The quotas by count, unless the floors and ceilings plainly contradict the sizes.
     fn new(counts: &[u32], parts: &Parts, shares: &[Share]) -> Option<Self> {
-        let mut times = BTreeMap::new();
-        counts.iter().for_each(|&count| *times.entry(count).or_insert(0) += 1);
+        let mut n_labelsets = BTreeMap::new();
+        counts.iter().for_each(|&count| *n_labelsets.entry(count).or_insert(0) += 1);
         let mut table = Self { quotas: BTreeMap::new(), needs: parts.sizes.clone() };
-        for (count, times) in times {
+        for (count, n_labelsets) in n_labelsets {
             let quota = Quota::new(count, parts, shares)?;
             for (need, &floor) in table.needs.iter_mut().zip(&quota.floors) {
-                *need = need.checked_sub(times * floor as usize)?;
+                *need = need.checked_sub(n_labelsets * floor as usize)?;
             }
             table.quotas.insert(count, quota);
         }
@@ -92,49 +101,52 @@ impl Table {
 }
 
 /// The spare rows of one labelset, which are consecutive items.
-struct Spares<'a> {
+struct SpareRows<'a> {
     labelset: u32,
     quota: &'a Quota,
     items: Range<usize>,
 }
 
-struct Ceilings<'a> {
-    spares: Vec<Spares<'a>>,
+/// Keeps each part at the floor or the ceiling of its share of every labelset.
+struct QuotaRules<'a> {
+    spares: Vec<SpareRows<'a>>,
     of_item: Vec<u32>,
 }
 
-impl Rules for Ceilings<'_> {
-    fn allow(&self, placement: &Placement, item: u32, to: usize) -> bool {
+impl MoveRules for QuotaRules<'_> {
+    fn allows_move(&self, placement: &Placement, item: u32, to: usize) -> bool {
         let spares = &self.spares[self.of_item[item as usize] as usize];
-        spares.quota.open[to] && !placement.part_of[spares.items.clone()].contains(&(to as u32))
+        spares.quota.may_round_up[to]
+            && !placement.part_of[spares.items.clone()].contains(&(to as u32))
     }
 
-    fn allow_loss(&self, _: &Placement, _: usize) -> bool {
+    fn allows_loss(&self, _: &Placement, _: usize) -> bool {
         false
     }
 }
 
 struct Rounding<'a> {
     needs: &'a [usize],
-    ceilings: Ceilings<'a>,
+    rules: QuotaRules<'a>,
     items: Items,
     placement: Placement,
 }
 
 impl<'a> Rounding<'a> {
-    /// Gives out the floors, then each spare row to the part that wants its labels most.
-    fn deal(
+    /// Gives each part its floors, and then puts each spare row in the part where its labels cost
+    /// least.
+    fn assign_rows(
         labelsets: &Labelsets,
         features: &LabelFeatures,
         parts: &Parts,
-        table: &'a Table,
+        table: &'a QuotaTable,
         random: &mut Random,
         control: &Control,
     ) -> Result<Self> {
         let labels = |set: u32| features.of(labelsets.sets.row(set as usize));
         let quota = |set: u32| &table.quotas[&labelsets.counts[set as usize]];
         let mut order: Vec<u32> = (0..labelsets.counts.len() as u32).collect();
-        let mut balance = Balance::new(features.weights.clone(), parts, ABSENCE)?;
+        let mut balance = Balance::new(features.weights.clone(), parts, ABSENCE_PENALTY)?;
         for &set in &order {
             for (part, &amount) in quota(set).floors.iter().enumerate().filter(|cell| *cell.1 > 0) {
                 labels(set).for_each(|feature| balance.add(Entry { feature, amount }, part));
@@ -146,17 +158,19 @@ impl<'a> Rounding<'a> {
 
         let mut placement = Placement::new(balance);
         let mut items = Items::new(features.weights.len());
-        let mut ceilings = Ceilings { spares: Vec::new(), of_item: Vec::new() };
+        let mut rules = QuotaRules { spares: Vec::new(), of_item: Vec::new() };
         let (mut entries, mut costs, mut open) = (vec![], vec![0.0; parts.len()], vec![]);
         for labelset in order {
             control.check()?;
             let quota = quota(labelset);
             entries.clear();
             entries.extend(labels(labelset).map(|feature| Entry { feature, amount: 1 }));
-            placement.balance.price_parts(&entries, &mut costs);
+            placement.balance.cost_in_each_part(&entries, &mut costs);
             let first = random.below(parts.len());
             open.clear();
-            open.extend((first..parts.len()).chain(0..first).filter(|&part| quota.open[part]));
+            open.extend(
+                (first..parts.len()).chain(0..first).filter(|&part| quota.may_round_up[part]),
+            );
             let full = |part: usize| placement.members[part].len() >= table.needs[part];
             let rank =
                 |&a: &usize, &b: &usize| full(a).cmp(&full(b)).then(costs[a].total_cmp(&costs[b]));
@@ -170,11 +184,11 @@ impl<'a> Rounding<'a> {
             for &part in &open[..quota.spare] {
                 items.push(&entries);
                 placement.push(&entries, part);
-                ceilings.of_item.push(ceilings.spares.len() as u32);
+                rules.of_item.push(rules.spares.len() as u32);
             }
-            ceilings.spares.push(Spares { labelset, quota, items: start..items.len() });
+            rules.spares.push(SpareRows { labelset, quota, items: start..items.len() });
         }
-        Ok(Self { needs: &table.needs, ceilings, items, placement })
+        Ok(Self { needs: &table.needs, rules, items, placement })
     }
 
     fn surplus(&self, part: usize) -> isize {
@@ -183,15 +197,15 @@ impl<'a> Rounding<'a> {
 
     fn movable(&self, from: usize, to: usize) -> impl Iterator<Item = u32> {
         let members = self.placement.members[from].iter().rev().copied();
-        members.filter(move |&item| self.ceilings.allow(&self.placement, item, to))
+        members.filter(move |&item| self.rules.allows_move(&self.placement, item, to))
     }
 
     /// Makes the sizes exact, as a maximum flow does. False if the quotas do not permit it.
-    fn level(&mut self, control: &Control) -> Result<bool> {
+    fn make_sizes_exact(&mut self, control: &Control) -> Result<bool> {
         for source in 0..self.needs.len() {
             while self.surplus(source) > 0 {
                 control.check()?;
-                let Some(hops) = self.path_to_room(source) else { return Ok(false) };
+                let Some(hops) = self.path_to_underfull_part(source) else { return Ok(false) };
                 let mut flow = self.surplus(source).min(-self.surplus(hops[0].1)) as usize;
                 for &(from, to) in &hops {
                     flow = self.movable(from, to).take(flow).count();
@@ -206,8 +220,8 @@ impl<'a> Rounding<'a> {
         Ok(true)
     }
 
-    /// The hops, last one first, of a shortest chain of moves that ends in a part with room.
-    fn path_to_room(&self, source: usize) -> Option<Vec<(usize, usize)>> {
+    /// The moves, last one first, of a shortest chain that ends in a part with too few rows.
+    fn path_to_underfull_part(&self, source: usize) -> Option<Vec<(usize, usize)>> {
         let mut came_from = vec![None; self.needs.len()];
         let mut queue = VecDeque::from([source]);
         while let Some(from) = queue.pop_front() {
@@ -226,18 +240,18 @@ impl<'a> Rounding<'a> {
         None
     }
 
-    fn balance(&mut self, random: &mut Random, control: &Control) -> Result<()> {
+    fn improve_balance(&mut self, random: &mut Random, control: &Control) -> Result<()> {
         let by_feature = &self.items.by_feature();
-        let search = Search { items: &self.items, by_feature, rules: &self.ceilings, control };
+        let search = Search { items: &self.items, by_feature, rules: &self.rules, control };
         let effort = 3_000_000 + 40 * self.items.n_entries() as u64;
         search.improve(&mut self.placement, effort, 2.0, random)
     }
 
     /// Draws which rows of each labelset fill its places in the parts.
-    fn rows(&self, labelsets: &Labelsets, random: &mut Random) -> Vec<u32> {
+    fn draw_rows(&self, labelsets: &Labelsets, random: &mut Random) -> Vec<u32> {
         let mut places = Vec::with_capacity(labelsets.of_row.len());
         let mut next = vec![0; labelsets.counts.len()];
-        for Spares { labelset, quota, items } in &self.ceilings.spares {
+        for SpareRows { labelset, quota, items } in &self.rules.spares {
             let start = places.len();
             for (part, &floor) in (0..).zip(&quota.floors) {
                 places.extend(std::iter::repeat_n(part, floor as usize));

@@ -1,9 +1,9 @@
 //! Local search: exchange items between parts until the features are in balance.
 //!
 //! Each step takes a feature that one part has too much of and another too little, moves an item
-//! with that feature across, and looks for the item to send back that best undoes the side
-//! effects. An exchange that costs a little is taken too, since it hands the flaw to another
-//! feature, which may have a cure. The best state seen is the one that is kept.
+//! with that feature across, and looks for the item to send back that best undoes the side effects.
+//! An exchange that costs a little is accepted too: it shifts the imbalance to another feature, for
+//! which a later exchange may remove it. The best state seen is the one that is kept.
 
 use std::collections::VecDeque;
 
@@ -12,10 +12,10 @@ use crate::random::Random;
 use crate::{Context, Control, Result};
 
 /// Smaller differences of cost are rounding errors.
-const NOISE: f64 = 1e-9;
+const ROUNDING_ERROR: f64 = 1e-9;
 
-/// How many items are priced for one choice.
-const SAMPLE: usize = 16;
+/// How many items are compared for one choice.
+const ITEMS_PER_CHOICE: usize = 16;
 
 /// The things that move: single rows, or groups.
 #[derive(Debug)]
@@ -60,7 +60,7 @@ impl Items {
 pub struct Placement {
     pub part_of: Vec<u32>,
     pub members: Vec<Vec<u32>>,
-    place: Vec<u32>,
+    position_in_part: Vec<u32>,
     pub balance: Balance,
 }
 
@@ -68,24 +68,25 @@ impl Placement {
     /// No items yet, on top of what `balance` holds.
     pub fn new(balance: Balance) -> Self {
         let members = vec![Vec::new(); balance.n_parts()];
-        Self { part_of: Vec::new(), members, place: Vec::new(), balance }
+        Self { part_of: Vec::new(), members, position_in_part: Vec::new(), balance }
     }
 
     /// Puts the next item in `part`.
     pub fn push(&mut self, entries: &[Entry], part: usize) {
-        self.place.push(self.members[part].len() as u32);
+        self.position_in_part.push(self.members[part].len() as u32);
         self.members[part].push(self.part_of.len() as u32);
         self.part_of.push(part as u32);
         entries.iter().for_each(|&entry| self.balance.add(entry, part));
     }
 
     pub fn relocate(&mut self, items: &Items, item: u32, to: usize) {
-        let (from, place) = (self.part_of[item as usize] as usize, self.place[item as usize]);
-        self.members[from].swap_remove(place as usize);
-        if let Some(&moved) = self.members[from].get(place as usize) {
-            self.place[moved as usize] = place;
+        let (from, position_in_part) =
+            (self.part_of[item as usize] as usize, self.position_in_part[item as usize]);
+        self.members[from].swap_remove(position_in_part as usize);
+        if let Some(&moved) = self.members[from].get(position_in_part as usize) {
+            self.position_in_part[moved as usize] = position_in_part;
         }
-        self.place[item as usize] = self.members[to].len() as u32;
+        self.position_in_part[item as usize] = self.members[to].len() as u32;
         self.members[to].push(item);
         self.part_of[item as usize] = to as u32;
         self.balance.shift(items.get(item), from, to);
@@ -93,12 +94,12 @@ impl Placement {
 }
 
 /// The moves that keep a split valid.
-pub trait Rules {
+pub trait MoveRules {
     /// Whether `item` may go to part `to`.
-    fn allow(&self, placement: &Placement, item: u32, to: usize) -> bool;
+    fn allows_move(&self, placement: &Placement, item: u32, to: usize) -> bool;
 
     /// Whether `part`, which an item has just left, may do without one in return.
-    fn allow_loss(&self, placement: &Placement, part: usize) -> bool;
+    fn allows_loss(&self, placement: &Placement, part: usize) -> bool;
 }
 
 pub struct Search<'a, R> {
@@ -117,49 +118,51 @@ struct Candidate {
 const NO_CANDIDATE: Candidate = Candidate { item: None, cost: f64::INFINITY };
 
 /// One run of a [`Search`].
-struct Walk<'a, R> {
+struct SearchRun<'a, R> {
     search: &'a Search<'a, R>,
     placement: &'a mut Placement,
     random: &'a mut Random,
     work: u64,
 }
 
-impl<R: Rules> Search<'_, R> {
+impl<R: MoveRules> Search<'_, R> {
     /// Improves `placement` until no feature could be better, or about `effort` entries are read.
-    /// At first an exchange may cost up to `slack` times [`Balance::unit`]; by the end, nothing.
+    /// At first an exchange may cost up to `initial_tolerance` times [`Balance::unit_cost`]; by the end, nothing.
     pub fn improve(
         &self,
         placement: &mut Placement,
         effort: u64,
-        slack: f64,
+        initial_tolerance: f64,
         random: &mut Random,
     ) -> Result<()> {
         let mut features: Vec<u32> = (0..self.by_feature.n_rows() as u32).collect();
         random.shuffle(&mut features);
         let mut queued = vec![true; features.len()];
         let mut queue = VecDeque::from(features);
-        let mut walk = Walk { search: self, placement, random, work: 0 };
+        let mut run = SearchRun { search: self, placement, random, work: 0 };
         // The moves since the best state, each with the part that its item came from.
-        let (mut trail, mut above_best, mut work_at_best) = (Vec::new(), 0.0, 0);
+        let (mut moves_since_best, mut above_best, mut work_at_best) = (Vec::new(), 0.0, 0);
         while let Some(feature) = queue.pop_front() {
-            if walk.work > effort || walk.work - work_at_best > effort / 3 {
+            if run.work > effort || run.work - work_at_best > effort / 3 {
                 break;
             }
             self.control.check()?;
-            let Some((from, to)) = walk.uneven_parts(feature) else {
+            let Some((from, to)) = run.uneven_parts(feature) else {
                 queued[feature as usize] = false;
                 continue;
             };
             queue.push_back(feature);
-            let left = 1.0 - walk.work as f64 / effort as f64;
-            let tolerance =
-                slack * left * walk.random.unit() * walk.placement.balance.unit(from, to);
-            let Some((sent, returned, cost)) = walk.exchange(feature, from, to, tolerance) else {
+            let left = 1.0 - run.work as f64 / effort as f64;
+            let tolerance = initial_tolerance
+                * left
+                * run.random.unit()
+                * run.placement.balance.unit_cost(from, to);
+            let Some((sent, returned, cost)) = run.exchange(feature, from, to, tolerance) else {
                 continue;
             };
             for (item, origin) in [(sent, from)].into_iter().chain(returned.map(|item| (item, to)))
             {
-                trail.push((item, origin));
+                moves_since_best.push((item, origin));
                 for entry in self.items.get(item) {
                     if !std::mem::replace(&mut queued[entry.feature as usize], true) {
                         queue.push_back(entry.feature);
@@ -167,28 +170,32 @@ impl<R: Rules> Search<'_, R> {
                 }
             }
             above_best += cost;
-            if above_best < -NOISE {
-                (above_best, work_at_best) = (0.0, walk.work);
-                trail.clear();
+            if above_best < -ROUNDING_ERROR {
+                (above_best, work_at_best) = (0.0, run.work);
+                moves_since_best.clear();
             }
         }
-        for (item, origin) in trail.into_iter().rev() {
+        for (item, origin) in moves_since_best.into_iter().rev() {
             placement.relocate(self.items, item, origin);
         }
         Ok(())
     }
 }
 
-impl<R: Rules> Walk<'_, R> {
+impl<R: MoveRules> SearchRun<'_, R> {
     /// Two parts such that `feature` would gain if one of its rows went from the first to the second.
     fn uneven_parts(&mut self, feature: u32) -> Option<(usize, usize)> {
         let balance = &self.placement.balance;
         self.work += 3 * balance.n_parts() as u64;
-        let margins = || balance.margins(feature);
-        let cheapest = margins().map(|(cost, _)| cost).fold(f64::INFINITY, f64::min);
-        let from = any_of(self.random, || margins().map(|(_, saving)| saving > cheapest + NOISE))?;
-        let (_, saving) = margins().nth(from)?;
-        let to = any_of(self.random, || margins().map(|(cost, _)| saving > cost + NOISE))?;
+        let marginal_costs = || balance.marginal_costs(feature);
+        let cheapest = marginal_costs().map(|(cost, _)| cost).fold(f64::INFINITY, f64::min);
+        let from = random_true_position(self.random, || {
+            marginal_costs().map(|(_, saving)| saving > cheapest + ROUNDING_ERROR)
+        })?;
+        let (_, saving) = marginal_costs().nth(from)?;
+        let to = random_true_position(self.random, || {
+            marginal_costs().map(|(cost, _)| saving > cost + ROUNDING_ERROR)
+        })?;
         Some((from, to))
     }
 
@@ -203,14 +210,14 @@ impl<R: Rules> Walk<'_, R> {
     ) -> Option<(u32, Option<u32>, f64)> {
         let Search { items, by_feature, rules, .. } = *self.search;
         // A varying sample, or the same item would be tried for ever.
-        let sample = 1 + self.random.below(SAMPLE);
+        let sample = 1 + self.random.below(ITEMS_PER_CHOICE);
         let first = self.cheapest(Some(by_feature.row(feature as usize)), sample, from, to, None);
         let sent = first.item?;
         self.placement.relocate(items, sent, to);
         self.work += 4 * items.get(sent).len() as u64;
 
         let mut second = NO_CANDIDATE;
-        if rules.allow_loss(self.placement, from) {
+        if rules.allows_loss(self.placement, from) {
             second.cost = 0.0;
         }
         let mut consider = |other: Candidate| {
@@ -221,16 +228,16 @@ impl<R: Rules> Walk<'_, R> {
         if let Some(harmed) = self.most_harmed(sent, feature, from, to) {
             consider(self.cheapest(
                 Some(by_feature.row(harmed as usize)),
-                SAMPLE,
+                ITEMS_PER_CHOICE,
                 to,
                 from,
                 Some(sent),
             ));
         }
-        consider(self.cheapest(None, SAMPLE, to, from, Some(sent)));
+        consider(self.cheapest(None, ITEMS_PER_CHOICE, to, from, Some(sent)));
 
         let cost = first.cost + second.cost;
-        if cost > tolerance + NOISE {
+        if cost > tolerance + ROUNDING_ERROR {
             self.placement.relocate(items, sent, from);
             return None;
         }
@@ -240,11 +247,11 @@ impl<R: Rules> Walk<'_, R> {
         Some((sent, second.item, cost))
     }
 
-    /// The feature of `item`, other than `aim`, that would gain most if the item went back.
-    fn most_harmed(&self, item: u32, aim: u32, from: usize, to: usize) -> Option<u32> {
-        let entries = self.search.items.get(item).iter().filter(|entry| entry.feature != aim);
+    /// The feature of `item`, other than `target`, that would gain most if the item went back.
+    fn most_harmed(&self, item: u32, target: u32, from: usize, to: usize) -> Option<u32> {
+        let entries = self.search.items.get(item).iter().filter(|entry| entry.feature != target);
         entries
-            .map(|&entry| (self.placement.balance.price_move(&[entry], to, from), entry.feature))
+            .map(|&entry| (self.placement.balance.cost_of_move(&[entry], to, from), entry.feature))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, feature)| feature)
     }
@@ -269,8 +276,8 @@ impl<R: Rules> Walk<'_, R> {
             }
             let entries = self.search.items.get(item);
             self.work += 2 + entries.len() as u64;
-            let cost = placement.balance.price_move(entries, from, to);
-            if cost < best.cost && self.search.rules.allow(placement, item, to) {
+            let cost = placement.balance.cost_of_move(entries, from, to);
+            if cost < best.cost && self.search.rules.allows_move(placement, item, to) {
                 best = Candidate { item: Some(item), cost };
             }
             seen += 1;
@@ -283,7 +290,10 @@ impl<R: Rules> Walk<'_, R> {
 }
 
 /// The position of one of the true `flags`, each as likely as the others.
-fn any_of<I: Iterator<Item = bool>>(random: &mut Random, flags: impl Fn() -> I) -> Option<usize> {
+fn random_true_position<I: Iterator<Item = bool>>(
+    random: &mut Random,
+    flags: impl Fn() -> I,
+) -> Option<usize> {
     let chosen = random.below(flags().filter(|&flag| flag).count());
     flags().enumerate().filter(|&(_, flag)| flag).nth(chosen).map(|(at, _)| at)
 }

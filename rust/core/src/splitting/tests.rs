@@ -17,8 +17,8 @@ fn table(context: &Context, part_of_row: &[u32], n_parts: usize) -> Vec<Vec<usiz
     table
 }
 
-fn is_rounding(cell: usize, above: usize, below: usize) -> bool {
-    (above / below..=above.div_ceil(below)).contains(&cell)
+fn is_rounding(cell: usize, numerator: usize, denominator: usize) -> bool {
+    (numerator / denominator..=numerator.div_ceil(denominator)).contains(&cell)
 }
 
 fn folds(n_rows: usize, n_folds: usize) -> Parts {

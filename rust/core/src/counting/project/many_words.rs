@@ -1,136 +1,145 @@
 //! Children of more than 64 rows.
 
-use super::{Family, Projector, around};
-use crate::counting::bits::{Scale, covers, room, shared, size};
-use crate::counting::index::ones;
-use crate::counting::packed::Packed;
+use super::{BranchColumns, Projector, split_around};
+use crate::counting::bits::{covers, ensure_len, intersection_size, size};
+use crate::counting::index::positions_of_ones;
+use crate::counting::packed::PackedNode;
+use crate::counting::threshold::SupportThreshold;
 use crate::kernel::Kernel;
 
 impl<K: Kernel> Projector<K> {
-    /// If the child has few of the parent's words, its rows are first taken from the
-    /// index, which is cheaper than a look at every word of every column.
+    /// If the child is much smaller than the parent, the columns are first cut down with the
+    /// parent's index, which is cheaper than reading every word of every column.
     #[inline(always)]
-    pub(super) fn onto_words<const W: usize>(
+    pub(super) fn project_onto_many_words<const W: usize>(
         &mut self,
-        parent: &Packed,
+        parent: &PackedNode,
         branch: usize,
         n_rows: usize,
-        child: &mut Packed,
+        child: &mut PackedNode,
     ) {
-        self.kernel.compiled(
+        self.kernel.with_cpu_features(
             #[inline(always)]
             || {
-                let mut family = Family::new::<W>(parent, branch);
-                let (mut columns, mut scale) = std::mem::take(&mut self.narrowed);
+                let mut view = BranchColumns::new::<W>(parent, branch);
+                let (mut columns, mut threshold) = std::mem::take(&mut self.narrowed_parent);
                 let words = n_rows.div_ceil(64);
-                if W == 0 && parent.index.is_built() && family.words >= 4 * words {
-                    self.plan(family.extent);
-                    scale.inherit(family.scale);
-                    self.pack_planes(&family, words, &mut scale);
-                    let rows = ones(family.extent, n_rows, &mut self.rows);
+                if W == 0 && parent.index.is_built() && view.words >= 4 * words {
+                    self.plan_packing(view.extent);
+                    threshold.inherit(view.threshold);
+                    self.pack_planes(&view, words, &mut threshold);
+                    let rows = positions_of_ones(view.extent, n_rows, &mut self.rows);
                     let columns = parent.index.columns_over(rows, parent.n_columns(), &mut columns);
-                    (family.earlier, family.extent, family.later) =
-                        around(&columns[..parent.n_columns() * words], family.n_earlier, words);
-                    (family.words, family.scale) = (words, &scale);
+                    (view.earlier, view.extent, view.later) =
+                        split_around(&columns[..parent.n_columns() * words], view.n_earlier, words);
+                    (view.words, view.threshold) = (words, &threshold);
                 }
-                self.pack_survivors(&family, n_rows, child);
-                self.narrowed = (columns, scale);
+                self.pack_needed_columns(&view, n_rows, child);
+                self.narrowed_parent = (columns, threshold);
             },
         )
     }
 
     #[inline(always)]
-    fn pack_planes(&self, family: &Family, words: usize, scale: &mut Scale) {
-        for plane in family.scale.planes.chunks_exact(family.words) {
-            let start = scale.planes.len();
-            scale.planes.resize(start + words + 1, 0);
-            self.pack(plane, &mut scale.planes[start..]);
-            scale.planes.pop();
+    fn pack_planes(&self, view: &BranchColumns, words: usize, threshold: &mut SupportThreshold) {
+        for plane in view.threshold.weight_planes.chunks_exact(view.words) {
+            let start = threshold.weight_planes.len();
+            threshold.weight_planes.resize(start + words + 1, 0);
+            self.pack(plane, &mut threshold.weight_planes[start..]);
+            threshold.weight_planes.pop();
         }
-        scale.drop_empty_planes(words);
+        threshold.drop_empty_planes(words);
     }
 
     /// Packs the columns that the child needs, over the rows that it needs.
     ///
-    /// The core, the rows that all candidates have, is in every extent below. It is left out, and
-    /// an excluded column that lacks any of it can cover nothing. On dense data that is most rows
-    /// and most excluded columns.
+    /// The rows that all candidates have are in every extent below, so they are left out. An
+    /// excluded column that lacks any of them can cover nothing, and is left out too. On dense data
+    /// this removes most rows and most excluded columns.
     #[inline(always)]
-    fn pack_survivors(&mut self, family: &Family, n_rows: usize, child: &mut Packed) {
-        let &Family { words, extent, scale, .. } = family;
-        let (mut core, mut rest) = (std::mem::take(&mut self.core), std::mem::take(&mut self.rest));
-        core.clear();
-        core.extend_from_slice(extent);
-        rest.clear();
-        rest.resize(words, 0);
+    fn pack_needed_columns(&mut self, view: &BranchColumns, n_rows: usize, child: &mut PackedNode) {
+        let &BranchColumns { words, extent, threshold, .. } = view;
+        let (mut common_rows, mut kept_rows) =
+            (std::mem::take(&mut self.common_rows), std::mem::take(&mut self.kept_rows));
+        common_rows.clear();
+        common_rows.extend_from_slice(extent);
+        kept_rows.clear();
+        kept_rows.resize(words, 0);
         self.picked.clear();
-        for (at, column) in (0..).zip(family.later.chunks_exact(words)) {
-            let size = shared(column, extent);
-            if size < n_rows && scale.is_frequent(column, extent, size) {
+        for (at, column) in (0..).zip(view.later.chunks_exact(words)) {
+            let size = intersection_size(column, extent);
+            if size < n_rows && threshold.is_frequent(column, extent, size) {
                 self.picked.push(at);
-                for ((core, rest), column) in core.iter_mut().zip(&mut rest).zip(column) {
-                    *core &= column;
-                    *rest |= column;
+                for ((common_rows, kept_rows), column) in
+                    common_rows.iter_mut().zip(&mut kept_rows).zip(column)
+                {
+                    *common_rows &= column;
+                    *kept_rows |= column;
                 }
             }
         }
         if !self.picked.is_empty() {
-            let n_core = size(&core);
+            let n_common = size(&common_rows);
             // One row that no candidate has is kept, to tell the child's own extent from theirs.
             if let Some((used, all)) =
-                rest.iter_mut().zip(extent).find(|(used, all)| **all & !**used != 0)
+                kept_rows.iter_mut().zip(extent).find(|(used, all)| **all & !**used != 0)
             {
                 *used |= 1 << (all & !*used).trailing_zeros();
             }
-            for ((rest, core), extent) in rest.iter_mut().zip(&core).zip(extent) {
-                *rest &= extent & !core;
+            for ((kept_rows, common_rows), extent) in
+                kept_rows.iter_mut().zip(&common_rows).zip(extent)
+            {
+                *kept_rows &= extent & !common_rows;
             }
-            self.plan(&rest);
-            child.n_rows = size(&rest);
+            self.plan_packing(&kept_rows);
+            child.n_rows = size(&kept_rows);
             child.words = child.n_rows.div_ceil(64);
             let width = child.words;
 
-            child.scale.inherit(scale);
-            child.scale.min_size = scale.min_size.saturating_sub(n_core);
-            child.scale.base = scale.support(&core, &core, n_core);
-            self.pack_planes(family, width, &mut child.scale);
+            child.threshold.inherit(threshold);
+            child.threshold.min_size = threshold.min_size.saturating_sub(n_common);
+            child.threshold.base_support = threshold.support(&common_rows, &common_rows, n_common);
+            self.pack_planes(view, width, &mut child.threshold);
 
             let columns =
-                room(&mut child.columns, (family.n_earlier + self.picked.len()) * width + 1);
+                ensure_len(&mut child.columns, (view.n_earlier + self.picked.len()) * width + 1);
             let mut n_columns = 0;
-            for column in family.earlier.chunks_exact(words) {
-                if n_core == 0 || covers(column, &core) {
+            for column in view.earlier.chunks_exact(words) {
+                if n_common == 0 || covers(column, &common_rows) {
                     let packed = &mut columns[n_columns * width..];
                     self.pack(column, packed);
                     let packed = &packed[..width];
-                    n_columns += usize::from(child.scale.is_frequent(packed, packed, size(packed)));
+                    n_columns +=
+                        usize::from(child.threshold.is_frequent(packed, packed, size(packed)));
                 }
             }
             child.n_excluded = n_columns;
             for &at in &self.picked {
                 self.pack(
-                    &family.later[at as usize * words..][..words],
+                    &view.later[at as usize * words..][..words],
                     &mut columns[n_columns * width..],
                 );
-                child.labels.push(family.labels[at as usize]);
+                child.labels.push(view.labels[at as usize]);
                 n_columns += 1;
             }
         }
-        (self.core, self.rest) = (core, rest);
+        (self.common_rows, self.kept_rows) = (common_rows, kept_rows);
     }
 
-    /// Packs a column by the plan. It may overwrite one word past the packed column.
+    /// Packs a column as [`Self::plan_packing`] has prepared. It may overwrite one word past the
+    /// packed column.
     #[inline(always)]
     fn pack(&self, column: &[u64], packed: &mut [u64]) {
-        let (mut at, mut filling, mut spilt) = (0, 0, 0);
+        let (mut at, mut current, mut overflow) = (0, 0, 0);
         for piece in &self.pieces {
             let bits = self.kernel.pack(column[piece.word as usize], &piece.packer);
             let (word, shift) = (piece.start as usize / 64, piece.start % 64);
-            filling = std::hint::select_unpredictable(word == at, filling, spilt) | bits << shift;
-            spilt = bits >> 1 >> (63 - shift);
-            packed[word] = filling;
+            current =
+                std::hint::select_unpredictable(word == at, current, overflow) | bits << shift;
+            overflow = bits >> 1 >> (63 - shift);
+            packed[word] = current;
             at = word;
         }
-        packed[at + 1] = spilt;
+        packed[at + 1] = overflow;
     }
 }

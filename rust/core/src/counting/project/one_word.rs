@@ -1,57 +1,58 @@
 //! Children of up to 64 rows.
 
-use super::{Family, Piece, Projector};
-use crate::counting::bits::room;
-use crate::counting::index::ones;
-use crate::counting::packed::Packed;
+use super::{BranchColumns, Piece, Projector};
+use crate::counting::bits::ensure_len;
+use crate::counting::index::positions_of_ones;
+use crate::counting::packed::PackedNode;
 use crate::kernel::Kernel;
 
 impl<K: Kernel> Projector<K> {
-    /// A child of one word: packing a column costs no more than counting its rows.
+    /// Packs every column first and tests it afterwards, because for a child of one word, packing a
+    /// column costs no more than counting its rows.
     #[inline(always)]
-    pub(super) fn onto_word<const W: usize>(
+    pub(super) fn project_onto_one_word<const W: usize>(
         &mut self,
-        family: &Family,
+        view: &BranchColumns,
         n_rows: usize,
-        child: &mut Packed,
+        child: &mut PackedNode,
     ) {
-        let &Family { words, n_earlier, extent, labels, index, .. } = family;
+        let &BranchColumns { words, n_earlier, extent, labels, index, .. } = view;
         if W == 0 {
-            self.plan(extent);
+            self.plan_packing(extent);
         }
         let packer = WordPacker::<K, W>::new(self.kernel, extent, &self.pieces);
-        let scale = &mut child.scale;
-        scale.inherit(family.scale);
-        for plane in family.scale.planes.chunks_exact(words) {
-            scale.planes.push(packer.pack(plane));
+        let threshold = &mut child.threshold;
+        threshold.inherit(view.threshold);
+        for plane in view.threshold.weight_planes.chunks_exact(words) {
+            threshold.weight_planes.push(packer.pack(plane));
         }
-        scale.drop_empty_planes(1);
-        let least = scale.least_size();
+        threshold.drop_empty_planes(1);
+        let least = threshold.smallest_frequent_size();
 
         let full = u64::MAX.checked_shr(64 - n_rows as u32).unwrap_or(0);
-        let candidates = room(&mut self.candidates, labels.len());
-        let picked = room(&mut self.picked, labels.len());
+        let candidates = ensure_len(&mut self.candidates, labels.len());
+        let picked = ensure_len(&mut self.picked, labels.len());
         let mut n_candidates = 0;
         let mut rows: &mut [u32] = &mut [];
         if index.is_built() {
-            rows = ones(extent, n_rows, &mut self.rows);
+            rows = positions_of_ones(extent, n_rows, &mut self.rows);
             let later = n_earlier + 1..n_earlier + 1 + labels.len();
-            for &at in index.having_two(rows, later, &mut self.screened) {
-                let set = packer.pack(&family.later[at as usize * words..][..words]);
+            for &at in index.columns_with_two_of(rows, later, &mut self.columns_found) {
+                let set = packer.pack(&view.later[at as usize * words..][..words]);
                 (candidates[n_candidates], picked[n_candidates]) = (set, labels[at as usize]);
                 n_candidates += usize::from((set.count_ones() >= least) & (set != full));
             }
         } else {
-            for (column, &label) in family.later.chunks_exact(words).zip(labels) {
+            for (column, &label) in view.later.chunks_exact(words).zip(labels) {
                 let set = packer.pack(column);
                 (candidates[n_candidates], picked[n_candidates]) = (set, label);
                 n_candidates += usize::from((set.count_ones() >= least) & (set != full));
             }
         }
-        if scale.needs_weighing() {
+        if threshold.depends_on_weights() {
             for at in 0..std::mem::take(&mut n_candidates) {
                 (candidates[n_candidates], picked[n_candidates]) = (candidates[at], picked[at]);
-                n_candidates += usize::from(scale.is_frequent_word(candidates[at]));
+                n_candidates += usize::from(threshold.is_frequent_word(candidates[at]));
             }
         }
         if n_candidates == 0 {
@@ -60,7 +61,7 @@ impl<K: Kernel> Projector<K> {
 
         // An excluded column can only cover rows that some candidate has.
         let used = candidates[..n_candidates].iter().fold(0, |used, set| used | set);
-        let columns = room(&mut child.columns, n_earlier + n_candidates);
+        let columns = ensure_len(&mut child.columns, n_earlier + n_candidates);
         let mut n_excluded = 0;
         if index.is_built() {
             let mut n_used = 0;
@@ -68,22 +69,24 @@ impl<K: Kernel> Projector<K> {
                 rows[n_used] = rows[at];
                 n_used += (used >> at) as usize & 1;
             }
-            for &at in index.having_two(&rows[..n_used], 0..n_earlier, &mut self.screened) {
-                let set = packer.pack(&family.earlier[at as usize * words..][..words]) & used;
+            for &at in
+                index.columns_with_two_of(&rows[..n_used], 0..n_earlier, &mut self.columns_found)
+            {
+                let set = packer.pack(&view.earlier[at as usize * words..][..words]) & used;
                 columns[n_excluded] = set;
                 n_excluded += usize::from(set.count_ones() >= least);
             }
         } else {
-            for column in family.earlier.chunks_exact(words) {
+            for column in view.earlier.chunks_exact(words) {
                 let set = packer.pack(column) & used;
                 columns[n_excluded] = set;
                 n_excluded += usize::from(set.count_ones() >= least);
             }
         }
-        if scale.needs_weighing() {
+        if threshold.depends_on_weights() {
             for at in 0..std::mem::take(&mut n_excluded) {
                 columns[n_excluded] = columns[at];
-                n_excluded += usize::from(scale.is_frequent_word(columns[at]));
+                n_excluded += usize::from(threshold.is_frequent_word(columns[at]));
             }
         }
         columns[n_excluded..][..n_candidates].copy_from_slice(&candidates[..n_candidates]);

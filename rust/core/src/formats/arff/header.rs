@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tokens::{Token, Tokens};
-use crate::formats::lines::{Lines, shown};
+use crate::formats::lines::{Lines, quoted_excerpt};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,14 +38,14 @@ impl<'a> Header<'a> {
             match tokens.next()? {
                 Token::End => {}
                 Token::Word(word) if word.eq_ignore_ascii_case("@relation") => {
-                    relation = words(&mut tokens)?.0.join(" ");
+                    relation = read_words(&mut tokens)?.0.join(" ");
                 }
                 Token::Word(word) if word.eq_ignore_ascii_case("@attribute") => {
                     let attribute = read_attribute(&mut tokens)?;
                     if let Some(first) = line_of.insert(attribute.name.clone(), line.number) {
                         return Err(line.error(format!(
                             "attribute {} is declared on line {first} too. Rename one of them.",
-                            shown(&attribute.name)
+                            quoted_excerpt(&attribute.name)
                         )));
                     }
                     attributes.push(attribute);
@@ -60,7 +60,7 @@ impl<'a> Header<'a> {
                     return Err(line.error(format!(
                         "{} stands where ARFF has @relation, @attribute or @data. If the file is \
                          in another format, name that with format (--format).",
-                        shown(line.text)
+                        quoted_excerpt(line.text)
                     )));
                 }
             }
@@ -73,7 +73,7 @@ impl<'a> Header<'a> {
 }
 
 /// The texts up to the next brace or the end of the line, and which of those it was.
-fn words<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<String>, Token<'a>)> {
+fn read_words<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<String>, Token<'a>)> {
     let mut words = Vec::new();
     loop {
         let token = tokens.next()?;
@@ -86,15 +86,15 @@ fn words<'a>(tokens: &mut Tokens<'a>) -> Result<(Vec<String>, Token<'a>)> {
 
 fn read_attribute(tokens: &mut Tokens) -> Result<Attribute> {
     let line = tokens.line;
-    let (words_before, stop) = words(tokens)?;
+    let (words_before, stop) = read_words(tokens)?;
     let Some((name, after)) = words_before.split_first() else {
         return Err(line.error("the attribute has no name. Write \"@attribute name type\"."));
     };
-    let wrong = |what: &str| line.error(format!("attribute {} {what}", shown(name)));
+    let wrong = |what: &str| line.error(format!("attribute {} {what}", quoted_excerpt(name)));
     let keyword = after.first().map(|word| word.to_ascii_lowercase());
     let (kind, declaration) = match (keyword.as_deref(), stop) {
         (None, Token::Open) => {
-            let (values, Token::Close) = words(tokens)? else {
+            let (values, Token::Close) = read_words(tokens)? else {
                 return Err(wrong("has no \"}\" after its values. Close the list on this line."));
             };
             let quoted: Vec<_> = values.iter().map(|value| super::quote(value)).collect();

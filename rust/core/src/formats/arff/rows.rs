@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::header::{Attribute, Header, Kind};
 use super::tokens::{Token, Tokens};
-use crate::formats::lines::{Line, shown};
+use crate::formats::lines::{Line, quoted_excerpt};
 use crate::formats::values::{Values, parse_number};
 use crate::{Context, Control, Error, Result};
 
@@ -19,6 +19,7 @@ const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
 pub enum Role {
     /// They are checked and dropped.
     Check,
+    /// They are stored in [`Rows::values`].
     Keep,
     /// The label is present at this value: 1, or a position in the declaration.
     Label(u32),
@@ -41,8 +42,8 @@ struct Column<'h> {
     /// Its place among the attributes of its role.
     position: u32,
     /// Whether "0" and "1" are the values 0 and 1, which spares looking them up.
-    plain_bits: bool,
-    many_values: Option<Box<FxHashMap<&'h str, usize>>>,
+    is_plain_binary: bool,
+    position_of_value: Option<Box<FxHashMap<&'h str, usize>>>,
 }
 
 struct Reader<'h> {
@@ -59,12 +60,12 @@ struct Reader<'h> {
 pub fn read_rows(header: &Header, roles: &[Role], control: &Control) -> Result<Rows> {
     let mut reader = Reader::new(header, roles);
     for line in header.data.clone() {
-        line.admit(reader.rows.context.n_rows(), control)?;
+        line.check_before_row(reader.rows.context.n_rows(), control)?;
         let mut tokens = Tokens::new(line);
         match tokens.next()? {
             Token::End => continue,
-            Token::Open => reader.sparse_row(&mut tokens)?,
-            first => reader.dense_row(first, &mut tokens)?,
+            Token::Open => reader.read_sparse_row(&mut tokens)?,
+            first => reader.read_dense_row(first, &mut tokens)?,
         }
         reader.end_row(&mut tokens)?;
     }
@@ -80,17 +81,17 @@ impl<'h> Reader<'h> {
             n_kept += u32::from(role == Role::Keep);
             n_labels += u32::from(matches!(role, Role::Label(_)));
             implied.extend((role == Role::Label(0)).then_some(position));
-            let many_values = match &attribute.kind {
+            let position_of_value = match &attribute.kind {
                 Kind::Nominal(values) if values.len() > FEW_VALUES => {
                     Some(Box::new(values.iter().map(String::as_str).zip(0..).collect()))
                 }
                 _ => None,
             };
-            let plain_bits = match &attribute.kind {
+            let is_plain_binary = match &attribute.kind {
                 Kind::Nominal(values) => values.get(..2).is_some_and(|two| two == &DIGITS[..2]),
                 kind => *kind == Kind::Numeric,
             };
-            columns.push(Column { attribute, role, position, plain_bits, many_values });
+            columns.push(Column { attribute, role, position, is_plain_binary, position_of_value });
         }
         let rows = Rows {
             context: Context::new(n_labels as usize),
@@ -102,7 +103,7 @@ impl<'h> Reader<'h> {
         Self { columns, implied, n_implied: 0, present: Vec::new(), absent: Vec::new(), rows }
     }
 
-    fn dense_row(&mut self, first: Token, tokens: &mut Tokens) -> Result<()> {
+    fn read_dense_row(&mut self, first: Token, tokens: &mut Tokens) -> Result<()> {
         let mut first = Some(first);
         for index in 0..self.columns.len() {
             let token = first.take().map_or_else(|| tokens.next(), Ok)?;
@@ -113,12 +114,12 @@ impl<'h> Reader<'h> {
                     self.columns.len()
                 )));
             }
-            self.take(index, &token, tokens.line)?;
+            self.store_value(index, &token, tokens.line)?;
         }
         Ok(())
     }
 
-    fn sparse_row(&mut self, tokens: &mut Tokens) -> Result<()> {
+    fn read_sparse_row(&mut self, tokens: &mut Tokens) -> Result<()> {
         let line = tokens.line;
         let unfinished = || {
             line.error(
@@ -128,7 +129,7 @@ impl<'h> Reader<'h> {
         };
         let mut least = 0;
         loop {
-            let (index, value) = match tokens.short_pair() {
+            let (index, value) = match tokens.next_digit_pair() {
                 Some((index, digit)) => (index, Token::Word(DIGITS[usize::from(digit)])),
                 None => match tokens.next()? {
                     Token::Close => break,
@@ -145,7 +146,7 @@ impl<'h> Reader<'h> {
                 )));
             }
             least = index + 1;
-            self.take(index, &value, line)?;
+            self.store_value(index, &value, line)?;
         }
         self.rows.any_sparse = true;
         self.add_implied(line)
@@ -172,14 +173,16 @@ impl<'h> Reader<'h> {
 
     /// Checks one value, and stores it as its attribute's role says.
     #[inline(always)]
-    fn take(&mut self, index: usize, token: &Token, line: Line) -> Result<()> {
+    fn store_value(&mut self, index: usize, token: &Token, line: Line) -> Result<()> {
         let column = &self.columns[index];
         let text = token.text().unwrap_or_default();
         let value = match &column.attribute.kind {
-            _ if column.plain_bits && matches!(text, "0" | "1") => Some(f64::from(text == "1")),
+            _ if column.is_plain_binary && matches!(text, "0" | "1") => {
+                Some(f64::from(text == "1"))
+            }
             _ if matches!(token, Token::Word("?")) => Some(f64::NAN),
             Kind::Numeric => parse_number(text),
-            Kind::Nominal(values) => match &column.many_values {
+            Kind::Nominal(values) => match &column.position_of_value {
                 Some(positions) => positions.get(text).copied(),
                 None => values.iter().position(|value| value.bytes().eq(text.bytes())),
             }
@@ -199,7 +202,7 @@ impl<'h> Reader<'h> {
             }
             (Some(0.0), Role::Label(_)) => {}
             (Some(1.0), Role::Label(_)) => self.absent.push(column.position),
-            _ => return Err(wrong_value(column, text, line)),
+            _ => return Err(wrong_value_error(column, text, line)),
         }
         Ok(())
     }
@@ -231,8 +234,8 @@ impl<'h> Reader<'h> {
 }
 
 #[cold]
-fn wrong_value(column: &Column, text: &str, line: Line) -> Error {
-    let (name, value) = (shown(&column.attribute.name), shown(text));
+fn wrong_value_error(column: &Column, text: &str, line: Line) -> Error {
+    let (name, value) = (quoted_excerpt(&column.attribute.name), quoted_excerpt(text));
     line.error(match (column.role, &column.attribute.kind) {
         (Role::Label(_), _) if text == "?" => {
             format!("label {name} is \"?\", and unknown is not absent. Fill it in or drop the row.")
@@ -246,7 +249,7 @@ fn wrong_value(column: &Column, text: &str, line: Line) -> Error {
         ),
         _ => format!(
             "attribute {name} holds {value}, which is not in {}. Correct it, or declare it.",
-            shown(&column.attribute.declaration)
+            quoted_excerpt(&column.attribute.declaration)
         ),
     })
 }

@@ -31,13 +31,13 @@ pub struct Tokens<'a> {
 }
 
 #[inline]
-fn separates(byte: u8) -> bool {
+fn is_separator(byte: u8) -> bool {
     byte <= b' ' || byte == b','
 }
 
 #[inline]
 pub fn ends_word(byte: u8) -> bool {
-    separates(byte) || matches!(byte, b'{' | b'}' | b'%')
+    is_separator(byte) || matches!(byte, b'{' | b'}' | b'%')
 }
 
 impl<'a> Tokens<'a> {
@@ -48,7 +48,7 @@ impl<'a> Tokens<'a> {
     #[inline(always)]
     pub fn next(&mut self) -> Result<Token<'a>> {
         let bytes = self.line.text.as_bytes();
-        while bytes.get(self.at).is_some_and(|&byte| separates(byte)) {
+        while bytes.get(self.at).is_some_and(|&byte| is_separator(byte)) {
             self.at += 1;
         }
         let start = self.at;
@@ -59,7 +59,7 @@ impl<'a> Tokens<'a> {
         Ok(match first {
             b'{' => Token::Open,
             b'}' => Token::Close,
-            b'\'' | b'"' => Token::Quoted(self.quoted(first)?),
+            b'\'' | b'"' => Token::Quoted(self.read_quoted(first)?),
             _ => {
                 while bytes.get(self.at).is_some_and(|&byte| !ends_word(byte)) {
                     self.at += 1;
@@ -71,7 +71,7 @@ impl<'a> Tokens<'a> {
 
     /// Takes the next pair of a sparse row if it is spelt as in "17 1,", as nearly all are.
     #[inline(always)]
-    pub fn short_pair(&mut self) -> Option<(usize, u8)> {
+    pub fn next_digit_pair(&mut self) -> Option<(usize, u8)> {
         let bytes = self.line.text.as_bytes();
         let mut at = self.at;
         while matches!(bytes.get(at)?, b',' | b' ') {
@@ -87,7 +87,7 @@ impl<'a> Tokens<'a> {
         Some((index, digit - b'0'))
     }
 
-    fn quoted(&mut self, quote: u8) -> Result<Cow<'a, str>> {
+    fn read_quoted(&mut self, quote: u8) -> Result<Cow<'a, str>> {
         let mut text = Cow::Borrowed("");
         loop {
             let rest = &self.line.text[self.at..];
