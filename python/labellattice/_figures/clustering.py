@@ -9,7 +9,10 @@ from scipy.spatial.distance import squareform
 
 
 def cluster_labels(matrix: NDArray[np.float64]) -> tuple[list[int], NDArray[np.float64]]:
-    """The order of the labels, and the tree's branches as 4 points of column and height ≤ 1."""
+    """An order that puts dependent labels side by side, and the branches of its dendrogram.
+
+    Each branch is a line through four points. A point is a column and a height from 0 to 1.
+    """
     if len(matrix) == 1:
         return [0], np.empty((0, 4, 2))
     strengths = np.abs(squareform(matrix, checks=False))

@@ -24,8 +24,11 @@ LINE_HEIGHT = 1.25
 TEXT_GAP = 2.5
 """From the rim of a node to its text."""
 
-# What is legible: about a screen, or a page on its side.
-LEGIBLE_CONCEPTS, _LEGIBLE_EDGES, _LEGIBLE_LAYERS, _LEGIBLE_WIDTH = 100, 240, 16, 1000.0
+# A legible diagram fills about a screen, or a page on its side.
+LEGIBLE_CONCEPTS = 100
+_LEGIBLE_EDGES = 240
+_LEGIBLE_LAYERS = 16
+_LEGIBLE_WIDTH = 1000.0
 MOST_DRAWN = 400
 _MAX_LINES = 4
 _WRAPPED_LETTERS = 10
@@ -89,8 +92,9 @@ def legible_diagram(
     for lower, upper in lattice.edges.tolist():
         levels[lower] = max(levels[lower], levels[upper] + 1)
 
-    # Each iceberg is a prefix of the concepts, whose marks and levels stay as they are.
-    supports = lattice._order.supports()
+    # Each iceberg is a prefix of the concepts, whose marks and levels stay as they are. Try them
+    # from the largest down. One ends wherever the support drops.
+    supports = lattice._supports()
     sizes = (np.flatnonzero(np.diff(supports, append=-1)) + 1).tolist()
     for size in reversed(sizes):
         edges = lattice.edges[lattice.edges[:, 0] < size]
@@ -99,7 +103,7 @@ def legible_diagram(
             if layer_widths.max() <= _LEGIBLE_WIDTH:
                 break
         small = len(edges) <= _LEGIBLE_EDGES and len(layer_widths) <= _LEGIBLE_LAYERS
-        # A figure that is too wide still says more than the top alone.
+        # The two smallest are tried even if too wide, which still says more than the top alone.
         if max_concepts or size in sizes[:2] or (small and layer_widths.max() <= _LEGIBLE_WIDTH):
             xy, clear = _place_nodes(nodes[:size], levels[:size], edges, layer_widths.max())
             if clear or max_concepts:
@@ -142,7 +146,7 @@ def _wrap_names(names: Names) -> Names:
 
 
 def text_width(text: str, size: float) -> float:
-    """The length of one line."""
+    """The width of one line of text, in the unit of the font size."""
     font = FontProperties(family=plain_text_props()["fontfamily"], size=size)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 

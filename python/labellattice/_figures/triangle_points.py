@@ -20,6 +20,7 @@ def fitting_zoom(dots: Iterable[NDArray[np.float64]], aggregates: Iterable[Coord
 
 
 def label_points(balance: EntropyBalance) -> NDArray[np.float64]:
+    """The ΔH, M and VI of each label, one label in each row."""
     return balance.by_label.drop("label").to_numpy()
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._counting.listing import concept_frame
 from .._data.concept import Concept
-from .._data.context import Context, LabelData, as_context
+from .._data.context import Context, LabelData, Names, as_context
 from .._support.display import Displayed, Page
 from .._support.errors import InputError, TooLargeError
 from .._support.options import resolve_min_support, resolve_threads, whole_number
@@ -186,7 +187,7 @@ class Lattice(Displayed):
         import polars as pl
 
         names = pl.Enum(self._context.label_names)
-        return concept_frame(*self._order.intents().csr(), self._order.supports(), names)
+        return concept_frame(*self._order.intents().csr(), self._supports(), names)
 
     def to_dot(self) -> str:
         """The whole Hasse diagram in the DOT language of Graphviz."""
@@ -233,8 +234,32 @@ class Lattice(Displayed):
         return hash((self._context, len(self)))
 
     def __reduce__(self) -> tuple[object, ...]:
-        # The order is fixed, and the data is far smaller than its lattice.
+        # Unpickling builds the same lattice again, since the data is far smaller to store.
         return Lattice, (self._context, self._min_support)
+
+    # The diagrams and the command line use the next five.
+
+    @property
+    def _n_edges(self) -> int:
+        """`len(edges)`, without making the array."""
+        return self._order.n_edges
+
+    def _supports(self) -> NDArray[np.int64]:
+        """The number of rows of each concept."""
+        return self._order.supports()
+
+    def _own_label_names(self) -> list[Names]:
+        """For each concept, the labels that no concept above it has."""
+        offsets, labels = self._order.own_labels().csr()
+        return [self._context._names_at(labels[start:end]) for start, end in pairwise(offsets)]
+
+    def _concept_of_each_row(self) -> NDArray[np.int64]:
+        """The position of each row's object concept, or -1 if that is below the iceberg."""
+        return self._order.object_concepts()
+
+    def _join_irreducible_flags(self) -> list[bool]:
+        """Whether each concept is join-irreducible in the whole lattice, even in an iceberg."""
+        return self._order.join_irreducible(resolve_threads(None))
 
     def _labels_of(self, concept: Concept) -> NDArray[np.uint32]:
         if concept not in self:
@@ -261,5 +286,5 @@ class Lattice(Displayed):
         table = pl.DataFrame(
             {"support": [c.support for c in first], "intent": [c._shown_intent() for c in first]}
         )
-        facts = {"concepts": len(self), "edges": self._order.n_edges}
+        facts = {"concepts": len(self), "edges": self._n_edges}
         return Page(title, facts, tables={"Best supported concepts": table} if first else {})

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._data.context import Names
-from .._support.options import resolve_threads
 from .._support.wording import counted
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ _SMALLEST_RADIUS, _LARGEST_RADIUS = 4.0, 11.0
 
 
 class Mark(NamedTuple):
-    """One node, with reduced labelling.
+    """One node. Each label and each row is written at one node only (reduced labelling).
 
     Attributes:
         labels: The labels whose highest concept this is.
@@ -38,13 +37,13 @@ class Mark(NamedTuple):
 
 def marks(lattice: Lattice) -> list[Mark]:
     """The mark of each concept, in order."""
-    context, order = lattice.context, lattice._order
-    offsets, labels = order.own_labels().csr()
-    homes = order.object_concepts()
-    rows = np.argsort(homes, kind="stable")
-    starts = np.searchsorted(homes[rows], np.arange(len(lattice) + 1))
-    n_upper = np.bincount(lattice.edges[:, 0], minlength=len(lattice))
-    join_irreducible = order.join_irreducible(resolve_threads(None))
+    context = lattice.context
+    own_labels = lattice._own_label_names()
+    concept_of_row = lattice._concept_of_each_row()
+    rows = np.argsort(concept_of_row, kind="stable")
+    starts = np.searchsorted(concept_of_row[rows], np.arange(len(lattice) + 1))
+    n_upper_covers = np.bincount(lattice.edges[:, 0], minlength=len(lattice))
+    join_irreducible = lattice._join_irreducible_flags()
 
     def row_texts(at: int) -> Names:
         own = rows[starts[at] : starts[at + 1]]
@@ -58,11 +57,11 @@ def marks(lattice: Lattice) -> list[Mark]:
 
     return [
         Mark(
-            context._names_at(labels[offsets[at] : offsets[at + 1]]),
+            own_labels[at],
             row_texts(at),
             radius(support),
-            bool(n_upper[at] == 1),
+            bool(n_upper_covers[at] == 1),
             join_irreducible[at],
         )
-        for at, support in enumerate(order.supports().tolist())
+        for at, support in enumerate(lattice._supports().tolist())
     ]

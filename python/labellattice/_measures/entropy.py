@@ -69,6 +69,7 @@ class EntropyBalance(Displayed):
     total_correlation: float
     dual_total_correlation: float
     _by_label: FrozenTable
+    # By-products of the entropies, which the summary and the reports would otherwise count again.
     _n_rows: int
     _n_labelsets: int
     _n_hapaxes: int

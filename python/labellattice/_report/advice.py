@@ -112,23 +112,29 @@ def _implications_hint(survey: Survey) -> str:
 def _choose_method(survey: Survey) -> tuple[str, str, str]:
     """The code of a model, its name, and the reason for it."""
     summary = survey.summary
-    separate = (
-        "model = ll.classifiers.BinaryRelevance(base)",
-        "binary relevance (one model per label)",
-    )
+    separate_code = "model = ll.classifiers.BinaryRelevance(base)"
+    separate_name = "binary relevance (one model per label)"
     chain = "ll.classifiers.ClassifierChain(base)"
     if summary.smet._multiclass and summary.n_labelsets > 1:
         code = "model = ll.classifiers.LabelPowerset(base)"
         return code, "one multiclass model", "No row has two labels."
     if not _has_dependence(survey):
-        return *separate, "No two labels depend on each other by more than chance would give."
-    a, b, bits, *_ = survey.pairs.row(0)
+        return (
+            separate_code,
+            separate_name,
+            "No two labels depend on each other by more than chance would give.",
+        )
+    a, b, bits = survey.pairs.select("a", "b", "mutual_information").row(0)
     dependent = (
         f"Labels depend on each other, most of all {mark_name(a)} and {mark_name(b)} "
         f"({in_bits(bits)})"
     )
     if summary.n_labels > _MOST_CHAINED_LABELS:
-        return *separate, f"{dependent}, but a chain of {summary.n_labels:,} models is slow."
+        return (
+            separate_code,
+            separate_name,
+            f"{dependent}, but a chain of {summary.n_labels:,} models is slow.",
+        )
     if not summary.smet.vi_is_reliable:
         reason = f"{dependent}, and most labelsets to come will be new, which a chain can predict."
         return f"model = {chain}", "a classifier chain", reason

@@ -14,7 +14,7 @@ from .._figures.clustering import cluster_labels
 from .._figures.hasse_layout import LEGIBLE_CONCEPTS, Diagram, legible_diagram
 from .._lattice.lattice import fitting_support
 from ..dependence._labels import correlation
-from .survey import Survey, only
+from .survey import Survey
 
 MAX_TABLE_ROWS = 2000
 
@@ -38,7 +38,7 @@ class HeatMap(NamedTuple):
 
 
 def commonest_labelsets(context: Context) -> list[tuple[Names, int]]:
-    """Each with its number of rows."""
+    """The commonest labelsets, each with its number of rows."""
     sets, counts, _ = _core.measures.labelset_histogram(context._cells, _LABELSETS)
     offsets, labels = sets.csr()
     names = map(context._names_at, np.split(labels, offsets[1:-1]))
@@ -47,7 +47,7 @@ def commonest_labelsets(context: Context) -> list[tuple[Names, int]]:
 
 def frequency_bands(context: Context) -> list[Band]:
     """The whole histogram of labelsets, in a few bands of frequency."""
-    counts = context._cells.labelsets()[1]
+    counts = context._labelsets().counts
     band = np.digitize(counts, [least for least, _ in _BANDS]) - 1
     return [
         Band(caption, int((band == at).sum()), int(counts[band == at].sum()))
@@ -57,23 +57,19 @@ def frequency_bands(context: Context) -> list[Band]:
 
 def diagram(survey: Survey) -> Diagram:
     """The lattice, or its largest legible iceberg."""
-    context = survey.context
-    # The commonest distinct labels alone decide which support fits, and are quicker to search.
-    columns = context._cells.transpose().labelsets()[0]
-    commonest = np.argsort(-np.diff(columns.csr()[0]))[: LEGIBLE_CONCEPTS + 1]
-    floor = fitting_support(
-        Context._from_cells(columns.take(commonest).transpose()), 0, LEGIBLE_CONCEPTS
-    )
     # Without row names, which may identify people, the page is safer to pass on.
-    return legible_diagram(context._with_row_names(None), min_support=floor)
+    unnamed = survey.context._with_row_names(None)
+    # The commonest distinct labels alone decide which support fits, and are quicker to search.
+    distinct_labels = unnamed.transpose()._labelsets().sets
+    commonest = np.argsort(-distinct_labels._row_lengths())[: LEGIBLE_CONCEPTS + 1]
+    support = fitting_support(distinct_labels.take(commonest).transpose(), 0, LEGIBLE_CONCEPTS)
+    return legible_diagram(unnamed, min_support=support)
 
 
 def heat_map(survey: Survey) -> HeatMap:
     """The correlations among the labels of the strongest pairs, with like ones side by side."""
     names = list(dict.fromkeys(survey.pairs.select("a", "b").to_numpy().ravel().tolist()))
-    context = only(
-        survey.paired, np.array(survey.paired._label_positions(names[:_HEAT_MAP_LABELS]))
-    )
+    context = survey.paired.select(names[:_HEAT_MAP_LABELS])
     matrix = correlation(context)
     order, _ = cluster_labels(matrix)
     np.fill_diagonal(matrix, 0)

@@ -13,7 +13,7 @@ from .words import count_with_verb, mark_name, name_list, percent
 
 Level: TypeAlias = Literal["warning", "note", "hint", "fine"]
 
-# The usual threshold for MeanIR is 1.5. From the second, imbalance dominates any mean score.
+# Thresholds of MeanIR. 1.5 is the usual one, and from 10 the imbalance dominates any mean score.
 _IMBALANCED, _VERY_IMBALANCED = 1.5, 10
 _RARE = 0.05
 _HIGH_SCUMBLE = 0.1
@@ -33,7 +33,7 @@ fewer = ll.Context(columns, label_names=kept)"""
 
 
 class Finding(NamedTuple):
-    """One conclusion. Its sentences hold `marked` names, and its call holds no user's text."""
+    """One conclusion. Names in its sentences come from `mark_name`; `call` holds none."""
 
     topic: str
     level: Level
@@ -57,9 +57,9 @@ def kind_of_data(survey: Survey) -> Finding:
 
 def constant_labels(survey: Survey) -> Finding:
     context = survey.context
-    ends = {"no": 0, "every": context.n_rows}
     found = {
-        rows: context._names_at(np.flatnonzero(survey.counts == end)) for rows, end in ends.items()
+        "no": context._names_at(np.flatnonzero(survey.counts == 0)),
+        "every": context._names_at(np.flatnonzero(survey.counts == context.n_rows)),
     }
     number = sum(map(len, found.values()))
     if not number:

@@ -77,12 +77,14 @@ class Report:
     def __repr__(self) -> str:
         lines, last = [], self.findings["dataset"][0]
         for name, level, headline in self.findings.select("dataset", "level", "headline").rows():
-            lines += ["", name] * (name != last) + [f"  {level:<7}  {headline}"]
+            if name != last:
+                lines += ["", name]
+            lines.append(f"  {level:<7}  {headline}")
             last = name
         return "\n".join([f"Report on {display_name(self.title)}", *lines])
 
     def _repr_html_(self) -> str:
-        # A frame keeps the page's styles and the notebook's apart, and the sandbox its script.
+        # The frame keeps the page's styles from the notebook's. The sandbox confines its script.
         style = "width:100%;height:720px;border:1px solid #8884;resize:vertical"
         frame = f'title="Report" sandbox="allow-scripts" style="{style}"'
         return f'<div><iframe {frame} srcdoc="{html.escape(self._html)}"></iframe></div>'

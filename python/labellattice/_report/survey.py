@@ -25,7 +25,7 @@ from ..dependence._labels import strongest_pairs
 
 PLAN_CUTOFF = 0.05
 MAX_EXACT_CONCEPTS = 30_000_000
-# Of the processor rather than the clock, so that a busy machine gives the same report.
+# Processor time rather than clock time, so that a busy machine gives the same report.
 MAX_COUNT_SECONDS = 8.0
 MAX_PAIR_STEPS = 500_000_000
 MAX_PLANNED_LABELS = 1000
@@ -87,7 +87,7 @@ class Survey:
 def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
     """Measure one data set, and call `tick` now and then."""
     context = as_nonempty_context(labels)
-    sets, set_counts, _ = context._cells.labelsets()
+    sets, set_counts, _ = context._labelsets()
     counts = context.label_counts
     varying = _varying_columns(counts, context.n_rows)
     paired = _labels_to_pair(context, varying)
@@ -109,18 +109,12 @@ def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Sur
     )
 
 
-def only(context: Context, columns: NDArray[np.int64]) -> Context:
-    """All rows with the labels of the given columns, in that order."""
-    cells = context._cells.transpose().take(columns).transpose()
-    return Context._from_cells(cells, context._names_at(columns))
-
-
 def _most_balanced_labels(context: Context, n: int) -> Context:
     """The `n` labels with the most entropy, which bounds what they can tell about any other."""
     if context.n_labels <= n:
         return context
     imbalance = np.abs(2 * context.label_counts - context.n_rows)
-    return only(context, np.sort(np.argsort(imbalance, kind="stable")[:n]))
+    return context._select_at(np.sort(np.argsort(imbalance, kind="stable")[:n]))
 
 
 def _varying_columns(counts: NDArray[np.int64], n_rows: int) -> NDArray[np.int64]:
@@ -129,7 +123,7 @@ def _varying_columns(counts: NDArray[np.int64], n_rows: int) -> NDArray[np.int64
 
 def _labels_to_pair(context: Context, columns: NDArray[np.int64]) -> Context:
     """As many of the labels as can all be paired with each other in a few seconds."""
-    kept = only(context, columns)
+    kept = context._select_at(columns)
     while True:
         by_rows = np.square(kept._row_lengths(), dtype=np.float64).sum()
         by_bitsets = kept.n_labels**2 * (kept.n_rows / 64 + 8)
@@ -138,10 +132,9 @@ def _labels_to_pair(context: Context, columns: NDArray[np.int64]) -> Context:
         kept = _most_balanced_labels(kept, kept.n_labels // 2)
 
 
-def _duplicate_groups(
-    context: Context, sets: _core.Context, columns: NDArray[np.int64]
-) -> list[Names]:
-    _, sizes, classes = sets.transpose().take(columns).labelsets()
+def _duplicate_groups(context: Context, sets: Context, columns: NDArray[np.int64]) -> list[Names]:
+    """Each group of equal labels among `columns`, the commonest first."""
+    _, sizes, classes = sets.transpose().take(columns)._labelsets()
     groups: dict[int, list[int]] = {}
     for at in np.flatnonzero(sizes[classes] > 1):
         groups.setdefault(classes[at], []).append(columns[at])
@@ -150,14 +143,17 @@ def _duplicate_groups(
     return [context._names_at(np.array(group)) for group in commonest_first]
 
 
-def _relabelling_costs(sets: _core.Context, counts: NDArray[np.int64]) -> list[Relabelling]:
-    """No search for nearest labelsets is needed: a label survives if a frequent labelset has it."""
-    used = np.count_nonzero(sets.label_counts())
+def _relabelling_costs(sets: Context, counts: NDArray[np.int64]) -> list[Relabelling]:
+    """What relabelling would change for each usual number of folds.
+
+    It needs no search for nearest labelsets: a label survives if a frequent labelset has it.
+    """
+    used = np.count_nonzero(sets.label_counts)
     found = []
     for folds in _FOLDS:
         kept = sets.take(np.flatnonzero(counts >= folds))
         if kept.n_rows:
-            lost = int(used - np.count_nonzero(kept.label_counts()))
+            lost = int(used - np.count_nonzero(kept.label_counts))
             found.append(Relabelling(folds, int(counts[counts < folds].sum()), kept.n_rows, lost))
     return found
 

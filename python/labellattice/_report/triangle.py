@@ -12,8 +12,8 @@ import numpy as np
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
+from .._figures.free_space import FreeSpace
 from .._figures.hasse_layout import text_width
-from .._figures.names import FreeSpace
 from .._figures.ternary import is_in_view, triangle_xy
 from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
 from .._measures.entropy import Coordinates
@@ -42,6 +42,14 @@ class Dot(NamedTuple):
     y: float
     style: str
     tip: str
+
+
+class _NamedDot(NamedTuple):
+    """A dot whose name is to be written beside it."""
+
+    name: str
+    dot: Dot
+    radius: float
 
 
 class Text(NamedTuple):
@@ -118,7 +126,7 @@ def _empty_view(zoom: float) -> View:
             Text(right[0] + 7 + _text_width(share) / 2, right[1] + 2, share, "tick"),
             Text(top[0], top[1] - 11, share, "tick"),
         ]
-    towards = "towards " * (zoom > 1)
+    towards = "towards " if zoom > 1 else ""
     view.texts += [
         Text(WIDTH / 2, _APEX[1] + 28, "ΔH: lost to imbalance", "corner"),
         Text(WIDTH - 80, 20, f"{towards}M: shared", "corner"),
@@ -133,11 +141,11 @@ def _view(
     zoom: float,
     crowded_from: float = math.inf,
 ) -> View:
-    """Landmarks that the zoom `crowded_from` shows are left for that view to name."""
+    """The triangle at one zoom. Landmarks that the zoom `crowded_from` shows get no name here."""
     view = _empty_view(zoom)
-    # What to name, most wanted first: the text, its marker and the marker's radius.
-    named: list[tuple[str, Dot, float]] = []
-    labels: list[tuple[str, Dot, float]] = []
+    # Earlier names get the first choice of place.
+    named: list[_NamedDot] = []
+    labels: list[_NamedDot] = []
     for index, survey in enumerate(surveys):
         colour = f"c{index}" if len(surveys) <= MAX_COLOURS else "c0"
         point = survey.summary.smet.aggregate
@@ -145,26 +153,29 @@ def _view(
             view.aggregates.append(
                 _dot([f"{display_name(survey.name)} (mean)"], point, zoom, colour)
             )
-            named.append((survey.name if len(surveys) > 1 else "mean", view.aggregates[-1], 10))
+            name = survey.name if len(surveys) > 1 else "mean"
+            named.append(_NamedDot(name, view.aggregates[-1], radius=10))
         if len(surveys) <= MAX_COLOURS:
-            labels += _add_labels(view, survey, colour, _NAMED_LABELS * (len(surveys) == 1))
+            n_named = _NAMED_LABELS if len(surveys) == 1 else 0
+            labels += _add_labels(view, survey, colour, n_named)
     for name, point in landmarks.items():
         if is_in_view(point, zoom)[0]:
             view.landmarks.append(_dot([f"{name} (well-known data set)"], point, zoom, "known"))
             if not is_in_view(point, crowded_from)[0]:
-                named.append((name, view.landmarks[-1], 4))
+                named.append(_NamedDot(name, view.landmarks[-1], radius=4))
     _add_names(view, named + labels)
     return view
 
 
 def _dot(lines: Sequence[str], point: Sequence[float], zoom: float, style: str) -> Dot:
     x, y = _pixels(point, zoom)[0]
+    delta_h, m, vi = point
     digits = 3 if zoom < 100 else 6
-    figures = "ΔH {1:.{0}f} · M {2:.{0}f} · VI {3:.{0}f}".format(digits, *point)
+    figures = f"ΔH {delta_h:.{digits}f} · M {m:.{digits}f} · VI {vi:.{digits}f}"
     return Dot(x, y, style, "\n".join([*lines, figures]))
 
 
-def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[tuple[str, Dot, float]]:
+def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[_NamedDot]:
     """Add a dot for each spot that has labels, and return `n` lone ones that deserve a name."""
     points, names = label_points(survey.summary.smet), survey.context.label_names
     visible = np.flatnonzero(is_in_view(points, view.zoom))
@@ -182,10 +193,10 @@ def _add_labels(view: View, survey: Survey, style: str, n: int) -> list[tuple[st
             lone[labels[0]] = view.dots[-1]
     columns = list(lone)
     chosen = [columns[at] for at in outlying_points(points[columns], n)]
-    return [(names[label], lone[label], 4) for label in chosen]
+    return [_NamedDot(names[label], lone[label], radius=4) for label in chosen]
 
 
-def _add_names(view: View, named: Sequence[tuple[str, Dot, float]]) -> None:
+def _add_names(view: View, named: Sequence[_NamedDot]) -> None:
     """Write each name beside its marker, or leave it to the tip if there is no room."""
     if not named:
         return
@@ -193,9 +204,9 @@ def _add_names(view: View, named: Sequence[tuple[str, Dot, float]]) -> None:
     for x, y, text, _ in view.texts:
         width = 1.15 * _text_width(text) + 4
         taken.append(Bbox.from_bounds(x - width / 2, y - _LINE / 2 - 1, width, _LINE + 2))
-    centres = np.array([dot[:2] for _, dot, _ in named])
-    radii = np.array([radius for *_, radius in named], dtype=np.float64)
-    others = np.reshape([dot[:2] for dot in view.dots], (-1, 2))
+    centres = np.array([(dot.x, dot.y) for _, dot, _ in named])
+    radii = np.array([each.radius for each in named], dtype=np.float64)
+    others = np.reshape([(dot.x, dot.y) for dot in view.dots], (-1, 2))
     space = FreeSpace(Bbox.from_bounds(0, 0, WIDTH, HEIGHT), taken, centres, radii, others)
     for start, end in zip(view.outline, np.roll(view.outline, 1, axis=0), strict=True):
         space.add_line(np.linspace(start, end, 60))

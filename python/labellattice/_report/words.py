@@ -26,28 +26,29 @@ def display_name(name: str, length: int = 60) -> str:
 
 
 def mark_name(name: str) -> str:
-    """A name for use in a sentence, which then goes through `plain` or `prose`."""
+    """A name in isolates, for a sentence that goes to `sentence_as_text` or `sentence_as_html`."""
     return f"{_OPEN}{display_name(name)}{_CLOSE}"
 
 
 def sentence_as_text(sentence: str) -> str:
-    """A sentence with `marked` names as ordinary text."""
+    """A sentence with marked names as ordinary text."""
     return sentence.replace(_OPEN, '"').replace(_CLOSE, '"')
 
 
 def sentence_as_html(sentence: str) -> Markup:
-    """A sentence with `marked` names as HTML."""
+    """A sentence with marked names as HTML."""
     text = escape(sentence)
     return text.replace(_OPEN, Markup('<bdi class="name">')).replace(_CLOSE, Markup("</bdi>"))
 
 
 def name_list(names: Sequence[str], limit: int = 4) -> str:
-    """The first few names, `marked`, and the number of the others."""
-    parts = [
-        *map(mark_name, names[:limit]),
-        *[f"{len(names) - limit:,} more"] * (len(names) > limit),
-    ]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    """The first few names, marked, and the number of the others."""
+    parts = [mark_name(name) for name in names[:limit]]
+    if len(names) > limit:
+        parts.append(f"{len(names) - limit:,} more")
+    if len(parts) < 2:
+        return "".join(parts)
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def count_with_verb(number: int, one: str, several: str) -> str:

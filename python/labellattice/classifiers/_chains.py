@@ -13,7 +13,6 @@ from .. import _core
 from .._data.context import Context
 from .._support.estimators import Features, take
 from .._support.options import RandomState, whole_number
-from ._base import Transformation
 from ._data import (
     Bits,
     Floats,
@@ -30,6 +29,7 @@ from ._linear import FusedModels
 from ._model import LOG_ODDS_RANGE, Task
 from ._plan import ChainPlan, Order, plan_chain
 from ._search import Conditional, beam_search, trie_search
+from ._transformation import Transformation
 
 
 class Chain(Transformation):
@@ -132,7 +132,7 @@ class Chain(Transformation):
         return conditional
 
     def _model_log_odds(self, X: Features, step: int, prefixes: Any, which: Positions) -> Floats:
-        """Ask once for each row and each distinct state of the labels that the model sees."""
+        """A `Conditional` that runs the model once for each row and each state of its parents."""
         model = self._models[step]
         X = model.apply_head(X)
         if not self._has_links or model.constant is not None:
@@ -165,7 +165,8 @@ class BinaryRelevance(Chain):
     """
 
     def _plan(self, labels: Context) -> ChainPlan:
-        return ChainPlan(labels.label_names, tuple(zip(range(labels.n_labels))), ())
+        paths = tuple((label,) for label in range(labels.n_labels))
+        return ChainPlan(labels.label_names, paths, ())
 
     def _parents(self, plan: ChainPlan) -> list[Positions]:
         return [np.arange(0)] * len(plan.paths)

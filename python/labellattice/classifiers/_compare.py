@@ -22,12 +22,13 @@ from .._support.estimators import as_input_error, checked_features, clone_with_s
 from .._support.options import RandomState, resolve_seed, whole_number
 from .._support.wording import nearest_names, quoted
 from ..model_selection import LabelsetKFold
-from ._base import Classifier, Wrapper, run_jobs
+from ._base import Classifier, run_jobs
 from ._checks import checked_share
 from ._comparison import Comparison
 from ._data import Positions, Training, checked_training
 from ._model import estimator_and_parameters
 from ._scores import METRICS, mean_scores
+from ._wrapper import Wrapper
 
 
 def compare(
@@ -109,7 +110,9 @@ def _evaluate_fold(
     scorers: Mapping[str, Any],
 ) -> dict[str, Any]:
     """The row of one method on one fold."""
-    (X, y, _), (X_test, y_test, _) = map(data.take, fold)
+    train, test = fold
+    X, y, _ = data.take(train)
+    X_test, y_test, _ = data.take(test)
     place = '"{method}" failed on "{dataset}", fold {fold}'.format(**key)
     model = clone(method)
     try:

@@ -106,7 +106,7 @@ class Comparison(Displayed):
         return counted(count, "fold" if self._is_ranked_by_fold() else "data set")
 
     def _rank_table(self) -> NDArray[np.float64]:
-        """Data sets or folds × methods."""
+        """The rank of each method (columns) in each data set or fold (rows)."""
         table = self.folds if self._is_ranked_by_fold() else self.scores
         by_method = table.partition_by("method", maintain_order=True)
         values = np.column_stack([part[self.scoring] for part in by_method])

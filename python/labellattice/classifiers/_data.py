@@ -124,7 +124,7 @@ def append_labels(X: Features, labels: Any) -> Features:
 
 
 def distinct_rows(bits: NDArray[Any]) -> tuple[Positions, Positions]:
-    """A position of each distinct row of 0 and 1, in lexical order, and each row's rank."""
+    """The first position of each distinct row of bits, in lexical order, and each row's rank."""
     # The column of zeros gives a matrix with no columns one distinct row.
     packed = np.ascontiguousarray(np.pad(np.packbits(bits, axis=1), ((0, 0), (0, 1))))
     keys = packed.view(np.dtype((np.void, packed.shape[1]))).ravel()
@@ -134,7 +134,6 @@ def distinct_rows(bits: NDArray[Any]) -> tuple[Positions, Positions]:
 
 def sorted_labelsets(labels: Context) -> tuple[Context, Positions]:
     """The distinct labelsets and each row's own, in an order that ignores that of the rows."""
-    cells, _, of_row = labels._cells.labelsets()
-    sets = Context._from_cells(cells, labels._label_names)
+    sets, _, of_row = labels._labelsets()
     first, rank = distinct_rows(sets.to_numpy())
     return sets.take(first), rank[of_row]

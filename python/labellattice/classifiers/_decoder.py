@@ -10,12 +10,12 @@ from scipy.special import softmax
 from sklearn.base import clone
 
 from .. import _core
-from .._data.context import Context
 from .._support.errors import InputError
 from .._support.estimators import Features
 from .._support.options import RandomState, one_of, resolve_threads, whole_number
-from ._base import Classifier, Wrapper
+from ._base import Classifier
 from ._data import Bits, Floats, Training, sorted_labelsets
+from ._wrapper import Wrapper
 
 
 class LabelsetDecoder(Wrapper):
@@ -82,20 +82,18 @@ class LabelsetDecoder(Wrapper):
         whole_number(self.max_candidates, "max_candidates", least=1)
         if self.never_empty and training.labels._n_ones == 0:
             raise InputError("never_empty is set, but no training row has a label. Unset it.")
-        sets, counts, _ = training.labels._cells.labelsets()
+        sets, counts, _ = training.labels._labelsets()
         max_labelsets = whole_number(self.max_labelsets, "max_labelsets", least=2)
         frequent = sets.take(np.argsort(-counts, kind="stable")[:max_labelsets])
-        self.labelsets_, _ = sorted_labelsets(
-            Context._from_cells(frequent, training.labels._label_names)
-        )
+        self.labelsets_, _ = sorted_labelsets(frequent)
         own = {name: getattr(self, name) for name in ("n_jobs", "random_state", "progress")}
         given = {name: value for name, value in own.items() if value is not None}
         self.estimator_: Classifier = clone(self.estimator).set_params(**given).fit(*training)
 
     def _labelset_probabilities(self, X: Features) -> csr_array[np.float64]:
         """Rows × labelsets: the joint probability, given that the labelset is a known one."""
-        # One more, so that the empty set cannot be the only candidate.
-        width = self.max_candidates + bool(self.never_empty)
+        # never_empty takes one more, so that the empty set cannot be the only candidate.
+        width = self.max_candidates + 1 if self.never_empty else self.max_candidates
         found, log_joint = self.estimator_._joint(X, self.labelsets_, width)
         weights = softmax(log_joint, axis=1)
         rows, kept = np.nonzero(weights)

@@ -11,11 +11,12 @@ from .._data.context import Context
 from .._support.errors import InputError
 from .._support.estimators import Features, clone_with_seed
 from .._support.options import RandomState, one_of, whole_number
-from ._base import Classifier, Wrapper
+from ._base import Classifier
 from ._chains import Chain, ClassifierChain
 from ._checks import check_model_count, checked_share
 from ._data import Bits, Floats, Positions, Training
 from ._search import most_likely
+from ._wrapper import Wrapper
 
 
 class Ensemble(Wrapper):

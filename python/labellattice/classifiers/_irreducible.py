@@ -13,10 +13,10 @@ from .._counting import iter_concepts
 from .._data.context import Context
 from .._support.estimators import Features
 from .._support.options import RandomState, resolve_threads, whole_number
-from ._base import Transformation
 from ._checks import MAX_MODELS, check_model_count
 from ._data import Bits, Floats, Training, dense_columns, n_rows, row_batches, sorted_labelsets
 from ._model import LOG_ODDS_RANGE, Model, Task
+from ._transformation import Transformation
 
 
 class IrreduciblePowerset(Transformation):
@@ -86,17 +86,21 @@ class IrreduciblePowerset(Transformation):
     def _intents(self, sets: Context) -> Context:
         import polars as pl
 
-        room = whole_number(self.max_intents, "max_intents")
-        found = []
+        max_intents = whole_number(self.max_intents, "max_intents")
+        found, n_found = [], 0
         # Without a least support, the set of all labels would win whenever no model fires.
         for batch in iter_concepts(sets, min_support=1, n_jobs=self._threads(), progress=False):
             found.append(batch["intent"])
-            if (room := room - len(batch)) < 0:
+            n_found += len(batch)
+            if n_found > max_intents:
                 return sets
         return sorted_labelsets(Context(pl.concat(found), label_names=sets.label_names))[0]
 
     def _scores(self, X: Features) -> Floats:
-        """Rows × intents: with log-odds, the log likelihood of each intent but for a constant."""
+        """Rows × intents: how well each intent agrees with the models' scores.
+
+        If those are log-odds, this is the intent's log likelihood plus a constant.
+        """
         fused = self._fused_logits() if hasattr(self.estimator, "predict_proba") else self._fused
         if fused is not None:
             margins = fused.scores(X)
@@ -128,7 +132,7 @@ def _margin(model: Model, X: Features) -> Floats:
 def _subset_matrix(inner: Context, outer: Context) -> sparse.csr_array[np.int8]:
     """Whether each row of `inner` is a subset of each row of `outer`."""
     rows, others = inner.to_sparse(), outer.to_sparse().T
-    sizes = np.diff(rows.indptr)[:, None]
+    sizes = inner._row_lengths()[:, None]
     blocks = [
         sparse.csr_array((rows[part] @ others).toarray() == sizes[part], dtype=np.int8)
         for part in row_batches(inner.n_rows, outer.n_rows)

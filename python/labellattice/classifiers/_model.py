@@ -83,7 +83,7 @@ def fit_model(
     seed: int | None,
     parameters_checked: bool,
 ) -> Model:
-    """Fit a copy of `base`. If it is `proven`, another copy's fit checks its parameters."""
+    """Fit a copy of `base`. `parameters_checked` says that another copy's fit validates them."""
     target, parents = task
     if task.is_constant:
         return Model(DummyClassifier().fit(np.zeros((1, 1)), target[:1]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Integral
 from statistics import NormalDist
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,9 +34,11 @@ _SHOWN_LABELS = 40
 
 
 class Link(NamedTuple):
+    """The model of column `label` sees column `parent`. See `ChainPlan.links`."""
+
     parent: int
     label: int
-    kind: str
+    kind: Literal["path", "extra"]
     bits: float | None
 
 
@@ -89,17 +91,20 @@ class ChainPlan(Displayed):
         paths = [[self.label_names[label] for label in path] for path in self.paths]
         chained = [path for path in paths if len(path) > 1]
         alone = [path[0] for path in paths if len(path) == 1]
-        notes = [
-            " → ".join(path[:_SHOWN_LABELS])
-            + f" → and {len(path) - _SHOWN_LABELS:,} more" * (len(path) > _SHOWN_LABELS)
-            for path in chained[:_SHOWN_PATHS]
-        ]
+        notes = [_path_text(path) for path in chained[:_SHOWN_PATHS]]
         if len(chained) > _SHOWN_PATHS:
             notes.append(f"... and {len(chained) - _SHOWN_PATHS:,} more paths")
         if alone:
             notes.append(f"Binary relevance for {quoted(alone)}.")
         facts = {"labels": len(self.label_names), "paths": len(chained), "alone": len(alone)}
         return Page("Chain plan", facts, notes, {"Links": self.links} if chained else {})
+
+
+def _path_text(names: Sequence[str]) -> str:
+    text = " → ".join(names[:_SHOWN_LABELS])
+    if len(names) > _SHOWN_LABELS:
+        text += f" → and {len(names) - _SHOWN_LABELS:,} more"
+    return text
 
 
 def plan_chain(
@@ -225,7 +230,8 @@ def _implied_paths(context: Context) -> list[list[int]]:
     ends = np.array([context._label_positions(pair) for pair in pairs], np.int32).reshape(-1, 2)
     counts = context.label_counts
     # A constant label implies all others or follows from all, and would join every group.
-    ends = ends[(counts[ends] % context.n_rows > 0).all(axis=1)]
+    varies = (counts > 0) & (counts < context.n_rows)
+    ends = ends[varies[ends].all(axis=1)]
     graph = coo_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(len(counts),) * 2)
     groups = connected_components(graph, directed=False)[1]
     paths: dict[int, list[int]] = {}

@@ -13,11 +13,11 @@ from .._data.context import Context
 from .._support.errors import InputError
 from .._support.estimators import Features
 from .._support.options import RandomState, whole_number
-from ._base import Transformation
 from ._checks import MAX_MODELS, check_model_count, checked_share
 from ._data import Bits, Floats, Positions, Training, distinct_rows, n_rows, sorted_labelsets
 from ._model import Task
 from ._search import most_likely
+from ._transformation import Transformation
 
 LEAST_PROBABILITY = 1e-300
 
@@ -61,7 +61,8 @@ class Powersets(Transformation):
         return total.T / self._n_votes
 
     def _predict(self, X: Features) -> Bits:
-        votes = map(np.ndarray.__getitem__, self._states, self._classes_by_model(X))
+        by_model = zip(self._states, self._classes_by_model(X), strict=True)
+        votes = (states[classes] for states, classes in by_model)
         return (self._mean_by_label(votes, n_rows(X)) >= self._threshold).astype(np.int8)
 
     def _predict_proba(self, X: Features) -> Floats:
@@ -96,9 +97,10 @@ class LabelPowerset(Powersets):
         return True
 
     def _joint(self, X: Features, sets: Context, width: int) -> tuple[Positions, Floats]:
-        # The classes and `sets` need not be the same. The sets come first, so keep their numbers.
+        # The model's classes need not be `sets`. Numbering both together, with `sets` first, tells
+        # which row of `sets` each class is.
         stacked = Context(np.vstack([sets.to_numpy(), self._states[0]]))
-        known, _, number = stacked._cells.labelsets()
+        known, _, number = stacked._labelsets()
         joint = np.zeros((n_rows(X), known.n_rows))
         joint[:, number[sets.n_rows :]] = next(self._probabilities_by_model(X))
         return most_likely(np.log(np.maximum(joint[:, : sets.n_rows], LEAST_PROBABILITY)), width)
@@ -198,7 +200,7 @@ class RandomKLabelsets(Powersets):
         random = self._random_generator()
         subsets: dict[tuple[int, ...], None] = {}
         while len(subsets) < count:
-            # Dealing out whole shuffles covers every label, and all about equally often.
+            # Cutting whole shuffles into subsets covers every label, and all about equally often.
             shuffled = random.permutation(labels.n_labels)
             drawn = np.resize(shuffled, (math.ceil(labels.n_labels / k), k))
             subsets.update(dict.fromkeys(map(tuple, np.sort(drawn).tolist())))

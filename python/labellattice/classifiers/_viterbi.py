@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,10 @@ class ViterbiChain(Powersets):
     def _subsets(self, labels: Context) -> Iterable[Sequence[int]]:
         seed = self.random_state
         self.plan_ = plan_chain(labels, order=self.order, cutoff=self.cutoff, random_state=seed)
-        return [path[at : at + 2] for path in self.plan_.paths for at in range(len(path) - 1 or 1)]
+        subsets: list[Sequence[int]] = []
+        for path in self.plan_.paths:
+            subsets += pairwise(path) if len(path) > 1 else [path]
+        return subsets
 
     def _predict(self, X: Features) -> Bits:
         tables = map(_log_table, self._probabilities_by_model(X), self._states)

@@ -109,7 +109,7 @@ def mutual_information_given_features(
         for batch in gen_batches(n_centres, 1024):
             found[batch] = search.kneighbors(points[centres[batch]], return_distance=False)
             bar(batch.stop, n_centres)
-    # Rounding can put a twin ahead of the row itself, which has to come first.
+    # A row has to be its own first neighbour, but rounding can put an equal row ahead of it.
     found = np.where(found == centres[:, None], found[:, :1], found)
     found[:, 0] = centres
     return _core.measures.information_near(context._cells, found.ravel(), size).reshape(shape)

@@ -16,7 +16,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from .. import _core
 from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError
 from .._support.estimators import clone_with_seed, take
@@ -75,7 +74,7 @@ def performance_difference(
     random = np.random.default_rng(resolve_seed(random_state))
     model = clone_with_seed(_classifier_or_default(estimator, X), int(random.integers(2**31)))
 
-    columns = context._cells.transpose()
+    columns = context._with_row_names(None).transpose()
     halvings = (np.array_split(random.permutation(context.n_rows), 2) for _ in range(n_repeats))
     jobs = (
         delayed(_score_fold)(model, X, columns, chosen, train, test)
@@ -139,7 +138,7 @@ def _classifier_or_default(estimator: Any, X: Any) -> Any:
 def _score_fold(
     model: Any,
     X: Any,
-    rows_of_label: _core.Context,
+    rows_of_label: Context,
     pairs: NDArray[np.int64],
     train: NDArray[np.int64],
     test: NDArray[np.int64],
@@ -156,7 +155,7 @@ def _score_fold(
         return target[test] == classes[predicted]
 
     used = np.unique(pairs)
-    values = dict(zip(used, Context._from_cells(rows_of_label.take(used)).to_numpy(), strict=True))
+    values = dict(zip(used, rows_of_label.take(used).to_numpy(), strict=True))
     alone = {label: is_right(target) for label, target in values.items()}
     scores = [
         (is_right(2 * values[a] + values[b]).mean(), (alone[a] & alone[b]).mean()) for a, b in pairs

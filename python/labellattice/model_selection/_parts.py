@@ -14,7 +14,8 @@ from .._support.wording import counted, nearest_names
 from ._rows import Rows, number_groups
 from ._split import rows_by_part
 
-# Other tools' folds differ by a few rows, and 60% against 40% is no longer a pair of folds.
+# A part this much larger than any other is taken for the training part. Other tools' folds differ
+# by only a few rows, while 60% against 40% is a training and a test part.
 _TRAINING_RATIO = 1.25
 
 _FORMS = (
@@ -51,7 +52,8 @@ def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
         named = _parts_from_column(given, context.n_rows)
     elif all(map(_is_pair, given)):
         named = _parts_from_pairs(given, context)
-        train = train if train != "auto" else "train" if len(given) == 1 else None
+        if train == "auto":
+            train = "train" if len(given) == 1 else None
     else:
         named = {str(at): _part_positions(rows, at, context) for at, rows in enumerate(given)}
     names, rows = list(named), list(named.values())
@@ -74,7 +76,7 @@ def _part_positions(rows: Any, name: object, context: Context) -> Rows:
         raise InputError(f'Part "{name}": {error}') from None
     if len(positions) == 0:
         raise InputError(f'Part "{name}" has no rows. Leave it out.')
-    if len(positions) == context.n_rows > 2 and positions.max() <= 1:
+    if context.n_rows > 2 and len(positions) == context.n_rows and positions.max() <= 1:
         raise InputError(
             f'Part "{name}" has a 0 or 1 for each row. If it is a mask, give it as booleans.'
         )

@@ -99,6 +99,7 @@ class RelabelReport(Displayed):
             notes.append("Score models on the original labels: relabelled test rows flatter them.")
             shift = (pl.col("after") - pl.col("before")).abs()
             moved = self.by_label.sort(shift, descending=True, maintain_order=True)
+            # Adding 0.0 turns -0.0 into 0.0, which prints without a sign.
             rounded = moved.with_columns(pl.col(Coordinates._fields).round(4) + 0.0)
             tables = {"Rows of each label, and its movement in the triangle": rounded}
         return Page(f"Relabelling at threshold {self.threshold:,}", facts, notes, tables)
@@ -106,7 +107,7 @@ class RelabelReport(Displayed):
 
 def max_frequency(context: Context) -> int:
     """The rows of the most frequent labelset. Only a lower threshold leaves a labelset."""
-    return int(context._cells.labelsets()[1].max())
+    return int(context._labelsets().counts.max())
 
 
 def check_threshold(threshold: object, top_frequency: int) -> int:
@@ -128,7 +129,7 @@ def check_threshold(threshold: object, top_frequency: int) -> int:
 def relabel(
     context: Context, threshold: int, weights: str, random_state: RandomState
 ) -> tuple[Rows, RelabelReport]:
-    """For each row, a row with the labelset that it takes; and the report."""
+    """The donor of each row, which is a row with the labelset that it takes, and the report."""
     one_of(weights, "weights", ("uniform", "frequency"))
     threshold = check_threshold(threshold, max_frequency(context))
     seed = resolve_seed(random_state)

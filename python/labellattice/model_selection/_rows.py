@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._data.context import Context, context_in
+from .._data.context import context_in
 from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.wording import counted
@@ -57,9 +57,7 @@ def take_rows(array: Any, rows: Rows) -> Any:
 def with_labels_of(labels: Any, donors: Rows) -> Any:
     """Label data of the same type, in which each row has the labels of its donor."""
     if (context := context_in(labels)) is not None:
-        new = Context._from_cells(
-            context._cells.take(donors), context._label_names, context._row_names
-        )
+        new = context._with_cells(context._cells.take(donors))
         return labels._replace(context=new) if isinstance(labels, Dataset) else new
     taken = take_rows(labels, donors)
     if isinstance(taken, list | tuple):
@@ -105,6 +103,6 @@ def number_groups(groups: Any, n_rows: int, noun: str = "group") -> Groups:
 
 
 def _is_missing(value: Any) -> bool:
-    return (
-        value is None or value is getattr(sys.modules.get("pandas"), "NA", None) or value != value
-    )
+    """Whether `value` is `None`, the NA of pandas, or a NaN, which differs from itself."""
+    pandas_na = getattr(sys.modules.get("pandas"), "NA", None)
+    return value is None or value is pandas_na or value != value

@@ -31,8 +31,8 @@ def fold_sizes(n_splits: int, n_rows: int) -> Sizes:
         raise InputError(
             f"The data has {counted(n_rows, 'row')}, too few for {n_splits:,} folds. {remedy}"
         )
-    size, larger = divmod(n_rows, n_splits)
-    counts = [size + (fold < larger) for fold in range(n_splits)]
+    size, n_larger = divmod(n_rows, n_splits)
+    counts = [size + 1] * n_larger + [size] * (n_splits - n_larger)
     return Sizes(counts, [Fraction(1, n_splits)] * n_splits)
 
 

@@ -172,13 +172,13 @@ def _checked_thresholds(thresholds: Iterable[int] | None, top_frequency: int) ->
 
 
 class _FoldMeasurer:
-    """Measures parts of one data set."""
+    """Counts the concepts and measures the entropy of the folds of one data set."""
 
     def __init__(self, whole: Context, limit: int, threads: int) -> None:
         self.whole, self._limit, self._threads = whole, limit, threads
         self.concepts = self._count_concepts(whole)
-        sets, _, self._labelset_of_row = whole._cells.labelsets()
-        self._irreducible = _core.lattice.join_irreducible(sets, threads)
+        sets, _, self._labelset_of_row = whole._labelsets()
+        self._irreducible = _core.lattice.join_irreducible(sets._cells, threads)
 
     def _count_concepts(self, context: Context) -> int | None:
         return _core.enumerate.count_up_to(context._cells, 0, self._limit, self._threads, None)
@@ -192,7 +192,7 @@ class _FoldMeasurer:
                 too_large.add(fold)
             yield {"fold": fold, "part": "test", **measured}
         for fold, test in enumerate(tests):
-            # Training rows have all the concepts of each other fold, and more.
+            # Training holds every other fold, so it has too many concepts if one of them does.
             measured = self._measure_part(
                 other_rows(test, self.whole.n_rows), bool(too_large - {fold})
             )

@@ -28,7 +28,7 @@ def _one_hot(of_row: Rows) -> Matrix:
 
 
 class Tally:
-    """The parts against the rows and the groups."""
+    """Which rows each part holds, and which group each row is in."""
 
     def __init__(self, parts: Parts, n_rows: int, groups: Groups | None) -> None:
         self.train = parts.train
@@ -40,17 +40,28 @@ class Tally:
         self.group_of_row = None if groups is None else _one_hot(groups.of_row)
 
     def count(self, items: Matrix) -> Matrix:
-        """From rows × items, parts × items."""
+        """Sum a matrix of rows × items, such as labels, into one of parts × items."""
         return csr_array(self._members @ items)
 
     def n_units(self, items: Matrix) -> Counts:
-        """In how many parts each thing could be: its rows, or the groups that have it."""
+        """How many rows, or else groups, have each item: the most parts that it could be in."""
         spread = items if self.group_of_row is None else csr_array(self.group_of_row.T @ items)
         return np.bincount(spread.indices, minlength=items.shape[1])
 
 
 class LabelTally:
-    """The parts against the labels. Each attribute but `counts` has one value per label or part."""
+    """How the labels are spread over the parts.
+
+    Attributes:
+        totals: For each label, its rows in the whole.
+        counts: Parts × labels: the rows of each label in each part.
+        avoidable: For each label, the parts that lack it but could have had it.
+        unavoidable: For each label, the other parts that lack it.
+        untrained: For each label, whether it has rows but some training set has none.
+        trainable: For each label, whether it is untrained but need not be.
+        deviation: For each label, the most rows by which a part is off its share.
+        distribution: For each part, its label distribution (LD).
+    """
 
     def __init__(self, tally: Tally, context: Context) -> None:
         shape = (tally.n_parts, context.n_labels)
@@ -73,15 +84,29 @@ class LabelTally:
 
 
 def _odds(counts: Counts, rows: Counts | int) -> NDArray[np.float64]:
-    """Finite even for a label that is on every row."""
+    """The odds of each label, kept finite even for one that is on every row."""
     return counts / np.maximum(rows - counts, 1)
 
 
 class LabelsetTally:
-    """The parts against the labelsets, and so against the lattice."""
+    """How the labelsets are spread over the parts, above all the join-irreducible ones.
+
+    Attributes:
+        unseen_rows: The tested rows whose labelset their training rows lack.
+        unseen_by_part: For each part, the number of those rows.
+        unseen_alone: How many of them have a labelset that no other row or group has.
+        unseen_avoidable: How many of them another split could have avoided.
+        n_irreducibles: The join-irreducible labelsets of the whole.
+        lost_rows: The rows whose labelset is irreducible and missing from some part.
+        lost_by_part: For each part, the irreducibles that it lacks.
+        lost_avoidable: How many of those losses a fair split would not have.
+        training_keeps: For each part, whether its training rows have every irreducible.
+        untrained: How many irreducibles some training set lacks.
+        trainable: How many of those it could have had.
+    """
 
     def __init__(self, tally: Tally, context: Context) -> None:
-        sets, _, of_row = context._cells.labelsets()
+        sets, _, of_row = context._labelsets()
         one_hot = _one_hot(of_row)
         counts, n_units = tally.count(one_hot), tally.n_units(one_hot)
         part, labelset = tally.part_of, of_row[tally.rows]
@@ -94,15 +119,17 @@ class LabelsetTally:
         self.unseen_by_part = np.bincount(part[unseen], minlength=tally.n_parts)
         self.unseen_alone = int((n_units[labelset[unseen]] == 1).sum())
         # Every fold is tested, but a single training part could have taken any row.
-        self.unseen_avoidable = len(self.unseen_rows) - self.unseen_alone * (tally.train is None)
+        self.unseen_avoidable = len(self.unseen_rows)
+        if tally.train is None:
+            self.unseen_avoidable -= self.unseen_alone
 
-        irreducible = _core.lattice.join_irreducible(sets, resolve_threads(None))
+        irreducible = _core.lattice.join_irreducible(sets._cells, resolve_threads(None))
         self.n_irreducibles = int(irreducible.sum())
         self.lost_rows = np.flatnonzero((irreducible & (in_parts < tally.n_parts))[of_row])
         held = counts[:, irreducible].tocoo()
         self.lost_by_part = self.n_irreducibles - np.bincount(held.row, minlength=tally.n_parts)
 
-        # A fair part is bound to have only the labelsets of which it is due a whole row.
+        # Even a fair split promises a part a labelset only if its share of it is a whole row.
         sizes = (
             tally.sizes if tally.train is not None else np.full(tally.n_parts, tally.sizes.mean())
         )

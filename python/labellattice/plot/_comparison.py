@@ -39,14 +39,16 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
 
     left, right = 1 - 0.04 * count, 1.04 * count
     for at, (name, rank) in enumerate(zip(names, ranks, strict=True)):
-        side, edge, row = (-1, left, at) if at < on_left else (1, right, count - 1 - at)
+        is_left = at < on_left
+        edge = left if is_left else right
+        row = at if is_left else count - 1 - at
         ax.plot([rank, rank, edge], [0, first_row + row, first_row + row], color=INK, lw=0.9)
         ax.annotate(
             f"{shorten_name(name, 36)} ({rank:.2f})",
             (edge, first_row + row),
-            xytext=(4 * side, 0),
+            xytext=(-4 if is_left else 4, 0),
             textcoords="offset points",
-            ha="right" if side < 0 else "left",
+            ha="right" if is_left else "left",
             va="center",
             annotation_clip=False,
             **plain_text_props(),

@@ -76,11 +76,12 @@ def dependence(
     signed = caption == "correlation" or matrix.min() < 0
     largest = float(np.abs(cells.filled(0)).max()) or 1.0
     colours = mpl.colormaps["RdBu" if signed else "Blues"].with_extremes(bad=PALE)
-    image = ax.imshow(cells, colours, vmin=-largest * signed, vmax=largest, interpolation="none")
-    tree = 0.12 * n
-    branches[..., 1] = -0.5 - tree * branches[..., 1]
+    least = -largest if signed else 0.0
+    image = ax.imshow(cells, colours, vmin=least, vmax=largest, interpolation="none")
+    tree_height = 0.12 * n
+    branches[..., 1] = -0.5 - tree_height * branches[..., 1]
     ax.add_collection(LineCollection(list(branches), colors=GREY, linewidths=0.7))
-    ax.set(xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5 - 1.05 * tree))
+    ax.set(xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5 - 1.05 * tree_height))
     ax.set_xticks(range(len(ticks)), ticks, fontsize=8, rotation=90, **plain_text_props())
     ax.set_yticks(range(len(ticks)), ticks, fontsize=8, **plain_text_props())
     ax.tick_params(length=0)
@@ -93,7 +94,9 @@ def dependence(
             text = f"{cells[y, x]:z.{2 if largest >= 0.1 else 3}f}".replace("-", "−")
             ax.text(x, y, text, color=colour, fontsize=7, ha="center", va="center")
 
-    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.035, n / (n + 1.05 * tree))))
+    bar = ax.figure.colorbar(
+        image, cax=ax.inset_axes((1.04, 0, 0.035, n / (n + 1.05 * tree_height)))
+    )
     bar.set_label(caption, fontsize=8)
     bar.ax.tick_params(labelsize=8)
     return ax
@@ -107,11 +110,10 @@ def _compute_matrix(
             f'measure is "{measure}". Give "correlation", "mutual_information" or an array.'
         )
     if context.n_labels > n:
-        # So many pairs cannot be made of fewer than n labels.
+        # Fewer than n labels cannot form this many pairs, so these hold at least n.
         pairs = strongest_pairs(context, n=n * n // 2 + 1).select("a", "b")
         names = tuple(dict.fromkeys(pairs.to_numpy().ravel().tolist()))[:n]
-        columns = context._cells.transpose().take(np.array(context._label_positions(names)))
-        context = Context._from_cells(columns.transpose(), names)
+        context = context.select(names)
     function, caption = _MEASURES[measure]
     return context.label_names, function(context), caption
 

@@ -60,7 +60,9 @@ def draw(diagram: Diagram, ax: Axes | None = None) -> Axes:
     widths += [text_width(line, _NOTE_SIZE) for line in note]
     width = max(widths) + 2 * _MARGIN
     low = bottom - 4.5 * _MARGIN
-    high = top + _MARGIN + len(note) * _NOTE_SIZE * LINE_HEIGHT + _MARGIN * bool(note)
+    high = top + _MARGIN + len(note) * _NOTE_SIZE * LINE_HEIGHT
+    if note:
+        high += _MARGIN
     if ax is None:
         ax = new_axes(width / _POINTS_PER_INCH, (high - low) / _POINTS_PER_INCH)
     ax.set(xlim=(middle - width / 2, middle + width / 2), ylim=(low, high), aspect="equal")

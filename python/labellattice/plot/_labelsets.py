@@ -67,14 +67,14 @@ def labelsets(
     names = [shorten_name(name) for name in context._names_at(chosen)]
     if not lengths.all():
         dots, names = np.vstack([dots, lengths == 0]), [*names, "no labels"]
-    names += ["other labels"] * bool(others.any())
+    if others.any():
+        names.append("other labels")
 
-    # Few labelsets get the room of several, which the captions need.
-    right, top = (
-        max(len(counts), 8) + _BAR_WIDTH + 3,
-        -_BAR_HEIGHT - (3.5 if counts[0] >= _UPRIGHT_BELOW else 1.8),
-    )
-    is_new, ax = ax is None, ax or new_axes(1, 1)
+    # The captions need the width of eight labelsets, even if fewer are shown.
+    right = max(len(counts), 8) + _BAR_WIDTH + 3
+    top = -_BAR_HEIGHT - (3.5 if counts[0] >= _UPRIGHT_BELOW else 1.8)
+    is_new = ax is None
+    ax = ax or new_axes(1, 1)
     ax.set(xlim=(-0.7, right), ylim=(len(names) - 0.4, top), xticks=[])
     ax.set_yticks(range(len(names)), names, fontsize=8, **plain_text_props())
     ax.tick_params(length=0)
@@ -116,14 +116,15 @@ def _fit_figure(panels: list[Axes]) -> None:
 def _draw_dots(ax: Axes, dots: NDArray[np.bool_], others: NDArray[np.int64]) -> None:
     n_labels, n_sets = dots.shape
     ax.barh(range(0, n_labels, 2), n_sets, 1, -0.5, color="#F4F4F4", zorder=0)
-    for on, colour in ((False, PALE), (True, INK)):
-        xs, ys = np.nonzero(np.equal(dots.T, on))
-        ax.scatter(xs, ys, s=42, color=colour, linewidths=0, zorder=2 + 2 * on)
+    for cells, colour, zorder in ((~dots, PALE, 2), (dots, INK, 4)):
+        xs, ys = np.nonzero(cells.T)
+        ax.scatter(xs, ys, s=42, color=colour, linewidths=0, zorder=zorder)
     for x in range(n_sets):
         if len(ys := np.flatnonzero(dots[:, x])) > 1:
             ax.vlines(x, ys[0], ys[-1], color=INK, linewidth=1.3, zorder=3)
         if others[x]:
-            size = min(7, 19 / len(text := f"+{others[x]}"))
+            text = f"+{others[x]}"
+            size = min(7, 19 / len(text))
             ax.text(x, n_labels, text, fontsize=size, ha="center", va="center")
 
 

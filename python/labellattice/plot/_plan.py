@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
@@ -45,8 +46,8 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
         'Chain plan'
     """
     shown = plan.order[: checked_count(max_labels, "max_labels", _MOST_LABELS)]
-    n_columns = -(-len(shown) // _ROWS)
-    n_rows = -(-len(shown) // n_columns)
+    n_columns = math.ceil(len(shown) / _ROWS)
+    n_rows = math.ceil(len(shown) / n_columns)
     position = {label: (at // n_rows + _DOT, at % n_rows) for at, label in enumerate(shown)}
     ax = ax or new_axes(max(_COLUMN_INCHES * n_columns, 3.4), _ROW_INCHES * n_rows + 1.1)
 
@@ -70,10 +71,15 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
         if bits is not None:
             ax.text(x + 0.05, y + 0.5, in_bits(bits), va="center", fontsize=7, color=GREY)
 
-    keys = ["Hollow: binary relevance."] * any(label not in linked for label in shown)
-    keys += ["Dashed: an extra link."] * any(link.kind == "extra" for link in links)
-    cut = f": the first {len(shown):,} of {len(plan.order):,} labels"
-    ax.set_title("Chain plan" + cut * (len(shown) < len(plan.order)), loc="left", fontsize=11)
+    keys = []
+    if any(label not in linked for label in shown):
+        keys.append("Hollow: binary relevance.")
+    if any(link.kind == "extra" for link in links):
+        keys.append("Dashed: an extra link.")
+    title = "Chain plan"
+    if len(shown) < len(plan.order):
+        title += f": the first {len(shown):,} of {len(plan.order):,} labels"
+    ax.set_title(title, loc="left", fontsize=11)
     ax.text(0, 0, " ".join(keys), transform=ax.transAxes, va="top", fontsize=8, color=GREY)
     ax.set(xlim=(0, n_columns), ylim=(n_rows, -1))
     ax.set_axis_off()

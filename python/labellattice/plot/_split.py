@@ -65,8 +65,8 @@ def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) ->
     ax.tick_params(which="minor", left=False)
     ax.grid(axis="y", which="minor", color=PALE, linewidth=0.5)
     ax.axvline(1, color=INK, linewidth=0.8, zorder=2)
-    for marker, which in ("o", counts > 0), ("X", counts == 0):
-        x, size = (counts / expected)[which], 18 if marker == "o" else 34
+    for marker, size, which in ("o", 18, counts > 0), ("X", 34, counts == 0):
+        x = (counts / expected)[which]
         ax.scatter(x, y[which], size, list(colours[which]), marker=marker, linewidths=0, zorder=3)
 
     names = [

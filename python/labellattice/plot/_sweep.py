@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from .._figures.names import name_points
 from .._figures.style import BLUE, GREY, INK, PALE, VERMILION, new_axes, new_figure
 from .._figures.ternary import CROSSHAIR, triangle_axes, triangle_xy
-from .._figures.triangle_points import fitting_zoom
+from .._figures.triangle_points import fitting_zoom, label_points
 from .._measures.entropy import Coordinates, EntropyBalance
 from .._support.errors import InputError
 from .._support.options import one_of
@@ -62,7 +62,7 @@ def threshold_sweep(
 def draw_label_paths(steps: Mapping[str, EntropyBalance], ax: Axes | None, title: str = "") -> Axes:
     """Draw the path of the labels and the aggregate through some balances of the same labels."""
     balances = list(steps.values())
-    points = np.stack([balance.by_label.drop("label").to_numpy() for balance in balances], axis=1)
+    points = np.stack([label_points(balance) for balance in balances], axis=1)
     paths = triangle_xy(points).reshape(len(points), -1, 2)
     lengths = np.linalg.norm(np.diff(paths, axis=1), axis=2).sum(axis=1)
     chosen = np.argsort(-lengths, kind="stable")[:_MAX_PATHS]
@@ -165,4 +165,6 @@ def _add_legend(ax: Axes, keys: dict[str, Line2D], title: str) -> None:
 
 
 def _set_title(ax: Axes, text: str, zoom: float = 1) -> None:
-    ax.set_title(text + f" (apex × {zoom:g})" * (zoom > 1), fontsize=10.5, pad=10)
+    if zoom > 1:
+        text += f" (apex × {zoom:g})"
+    ax.set_title(text, fontsize=10.5, pad=10)

@@ -69,7 +69,8 @@ def triangle(
     data_sets, landmarks = _split_balances_and_landmarks(balances)
     any_unreliable = not all(balance.vi_is_reliable for _, balance in data_sets)
     if len(data_sets) > len(COLOURS):
-        data_sets, landmarks = [], [(name, b.aggregate) for name, b in data_sets] + landmarks
+        landmarks = [(name, balance.aggregate) for name, balance in data_sets] + landmarks
+        data_sets = []
     max_names = whole_number(max_names, "max_names")
     dots = [label_points(balance) for _, balance in data_sets]
     aggregates = [balance.aggregate for _, balance in data_sets] + [at for _, at in landmarks]
@@ -148,7 +149,7 @@ def _split_balances_and_landmarks(
             "or a dict of them by name."
         )
     data_sets = [
-        (shorten_name(name, 20) + " *" * (not item.vi_is_reliable), item)
+        (shorten_name(name, 20) + ("" if item.vi_is_reliable else " *"), item)
         for name, item in items
         if isinstance(item, EntropyBalance)
     ]

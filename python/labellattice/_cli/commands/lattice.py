@@ -78,7 +78,7 @@ def lattice(
     reduced, rules = context.reduce().context, context.implications()
     sizes = {
         "concepts": None if built is None else len(built),
-        "edges": None if built is None else built._order.n_edges,
+        "edges": None if built is None else built._n_edges,
         "join_irreducibles": reduced.n_rows,
         "meet_irreducibles": reduced.n_labels,
     }
