@@ -21,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarnin
 
 
 def surveyed(labels):
-    return survey.survey("data", labels, lambda: None)
+    return survey.survey_labels("data", labels, lambda: None)
 
 
 def text_of(report):
