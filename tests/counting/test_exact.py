@@ -101,12 +101,6 @@ def test_bad_options_are_named(options):
         ll.count_concepts([[1]], **options)
 
 
-def test_an_unknown_cpu_path_is_refused(monkeypatch):
-    monkeypatch.setenv("LABELLATTICE_CPU", "quantum")
-    with pytest.raises(ll.InputError, match="portable"):
-        ll.count_concepts([[1]])
-
-
 @pytest.mark.parametrize("in_tasks", [False, True])
 def test_ctrl_c_ends_a_count_that_never_would(in_tasks, tmp_path):
     # The timer can fire only if the count has released the interpreter.

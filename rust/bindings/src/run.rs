@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use labellattice_core::control::thread_start_error;
+use labellattice_core::kernel::CpuPath;
 use labellattice_core::{Control, Error, Result};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -23,6 +24,12 @@ pub fn to_python(error: Error) -> PyErr {
         Error::TooLarge(message) => TooLargeError::new_err(message),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
     }
+}
+
+/// The CPU path for a search. Call it before the interpreter is released, so that no Python thread
+/// changes the environment meanwhile.
+pub fn chosen_cpu_path() -> PyResult<CpuPath> {
+    CpuPath::chosen().map_err(to_python)
 }
 
 /// Runs `work` on another thread while this one watches for Ctrl-C, which only the main thread

@@ -6,13 +6,12 @@ use std::thread::{self, JoinHandle};
 
 use labellattice_core::control::thread_start_error;
 use labellattice_core::counting::{Batch, Problem};
-use labellattice_core::kernel::CpuPath;
 use labellattice_core::{Control, Result};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::context::PyContext;
-use crate::run::{POLL, to_python};
+use crate::run::{POLL, chosen_cpu_path, to_python};
 
 /// The batches that may wait for the consumer. Past that the workers wait, which bounds memory.
 const QUEUED: usize = 2;
@@ -34,7 +33,7 @@ struct Running {
 impl Listing {
     #[new]
     fn new(context: &PyContext, min_support: usize, threads: usize) -> PyResult<Self> {
-        let path = CpuPath::chosen().map_err(to_python)?;
+        let path = chosen_cpu_path()?;
         let (sender, batches) = sync_channel(QUEUED);
         let control = Arc::new(Control::default());
         let (context, watched) = (Arc::clone(&context.0), Arc::clone(&control));

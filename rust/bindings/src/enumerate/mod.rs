@@ -9,7 +9,7 @@ use labellattice_core::{Context, Control, datasets};
 use pyo3::prelude::*;
 
 use crate::context::PyContext;
-use crate::run::{interruptible, to_python};
+use crate::run::{chosen_cpu_path, interruptible, to_python};
 
 /// A count within these bounds takes a few milliseconds at most. It is tried on the calling thread,
 /// since starting another would be much of its cost.
@@ -29,7 +29,7 @@ fn count_up_to(
     threads: usize,
     progress: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Option<u64>> {
-    let (context, path) = (&context.0, CpuPath::chosen().map_err(to_python)?);
+    let (context, path) = (&context.0, chosen_cpu_path()?);
     let count = |limit, threads, control: &Control| {
         Problem::new(context, min_support, control)?.count_up_to(limit, threads, path, control)
     };
@@ -57,7 +57,7 @@ fn factors(py: Python<'_>, context: &PyContext) -> PyResult<Option<Vec<PyContext
 
 #[pyfunction]
 fn cpu_path() -> PyResult<&'static str> {
-    CpuPath::chosen().map(CpuPath::name).map_err(to_python)
+    chosen_cpu_path().map(CpuPath::name)
 }
 
 #[pyfunction]

@@ -1,12 +1,11 @@
 //! A prepared context, for estimates and for running the search task by task.
 
 use labellattice_core::counting::{Estimate, Problem, Task};
-use labellattice_core::kernel::CpuPath;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::context::{PyContext, owned};
-use crate::run::{interruptible, to_python};
+use crate::run::{chosen_cpu_path, interruptible};
 
 type Labels<'py> = Bound<'py, PyArray1<u32>>;
 type Given<'py> = PyReadonlyArray1<'py, u32>;
@@ -53,7 +52,7 @@ impl PyProblem {
         budget: u64,
         progress: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(u64, Vec<PyTask<'py>>)> {
-        let path = CpuPath::chosen().map_err(to_python)?;
+        let path = chosen_cpu_path()?;
         let task =
             Task { intent: owned(&task.0), excluded: owned(&task.1), branches: owned(&task.2) };
         let (found, left) =
@@ -68,7 +67,7 @@ impl PyProblem {
         seed: u64,
         threads: usize,
     ) -> PyResult<PyEstimate> {
-        let path = CpuPath::chosen().map_err(to_python)?;
+        let path = chosen_cpu_path()?;
         let Estimate { concepts, variance, seen, parts, is_whole_tree, is_exact, work, spent } =
             interruptible(py, None, |control| {
                 self.0.estimate(samples, seed, threads, path, control)

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use super::{Pairs, pairs};
 use crate::context::{Indices, PyContext, indices};
-use crate::run::interruptible;
+use crate::run::{chosen_cpu_path, interruptible};
 
 #[pyfunction]
 pub fn fitting_support(
@@ -17,8 +17,9 @@ pub fn fitting_support(
     limit: u64,
     threads: usize,
 ) -> PyResult<usize> {
+    let path = chosen_cpu_path()?;
     interruptible(py, None, |control| {
-        lattice::fitting_support(&cells.0, min_support, limit, threads, control)
+        lattice::fitting_support(&cells.0, min_support, limit, threads, path, control)
     })
 }
 
@@ -53,8 +54,9 @@ impl PyLattice {
         threads: usize,
         progress: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
+        let path = chosen_cpu_path()?;
         let concepts = interruptible(py, None, |control| {
-            Concepts::sorted(&cells.0, min_support, threads, control)
+            Concepts::sorted(&cells.0, min_support, threads, path, control)
         })?;
         interruptible(py, Some(progress), |control| {
             Lattice::new(&cells.0, concepts, threads, control)

@@ -33,7 +33,7 @@ use sink::{BatchingSink, Discard};
 pub use task::Task;
 
 use crate::kernel::CpuPath;
-use crate::{Context, Control, Result};
+use crate::{Control, Result};
 
 impl Problem {
     /// The number of concepts, or `None` as soon as it is known to pass `limit`.
@@ -81,31 +81,4 @@ impl Problem {
         })
         .map(drop)
     }
-}
-
-/// [`Problem::count_up_to`] for a context, on the fastest path.
-pub fn count_up_to(
-    context: &Context,
-    min_support: usize,
-    limit: u64,
-    threads: usize,
-    control: &Control,
-) -> Result<Option<u64>> {
-    Problem::new(context, min_support, control)?.count_up_to(
-        limit,
-        threads,
-        CpuPath::fastest(),
-        control,
-    )
-}
-
-/// [`Problem::list`] for a context, on the fastest path.
-pub fn list(
-    context: &Context,
-    min_support: usize,
-    threads: usize,
-    control: &Control,
-    consume: &(dyn Fn(Batch) -> bool + Sync),
-) -> Result<()> {
-    Problem::new(context, min_support, control)?.list(threads, CpuPath::fastest(), control, consume)
 }

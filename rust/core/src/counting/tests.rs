@@ -188,5 +188,7 @@ fn estimates_are_unbiased_and_the_same_on_any_threads() {
 fn a_search_as_deep_as_there_are_labels_goes_on() {
     let mut contranominal = Context::new(700);
     (0..700).for_each(|row| contranominal.push_row((0..700).filter(|&label| label != row)));
-    assert_eq!(super::count_up_to(&contranominal, 2, 300_000, 2, &Control::default()), Ok(None));
+    let control = Control::default();
+    let problem = Problem::new(&contranominal, 2, &control).unwrap();
+    assert_eq!(problem.count_up_to(300_000, 2, CpuPath::fastest(), &control), Ok(None));
 }

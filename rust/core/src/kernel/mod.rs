@@ -101,7 +101,8 @@ impl CpuPath {
         }
     }
 
-    pub fn fastest() -> Self {
+    /// Outside tests, use [`Self::chosen`], which honours the environment variable.
+    pub(crate) fn fastest() -> Self {
         Self::available().pop().unwrap_or(Self::Portable)
     }
 

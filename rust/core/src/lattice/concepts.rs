@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use crate::control::with_threads;
-use crate::counting::{Batch, count_up_to, list};
+use crate::counting::{Batch, Problem};
+use crate::kernel::CpuPath;
 use crate::{Context, Control, Error, Result};
 
 /// The most labels that all intents may hold together: 1 GiB of them.
@@ -31,15 +32,21 @@ impl Concepts {
         context: &Context,
         min_support: usize,
         threads: usize,
+        path: CpuPath,
         control: &Control,
     ) -> Result<Self> {
         let found = Mutex::new((Vec::new(), 0));
-        list(context, min_support, threads, control, &|batch: Batch| {
-            let (batches, entries) = &mut *found.lock().expect("no holder panics");
-            *entries += batch.labels.len();
-            batches.push(batch);
-            *entries <= MAX_ENTRIES
-        })?;
+        Problem::new(context, min_support, control)?.list(
+            threads,
+            path,
+            control,
+            &|batch: Batch| {
+                let (batches, entries) = &mut *found.lock().expect("no holder panics");
+                *entries += batch.labels.len();
+                batches.push(batch);
+                *entries <= MAX_ENTRIES
+            },
+        )?;
         let (batches, entries) = found.into_inner().expect("no holder panics");
         if entries > MAX_ENTRIES {
             return Err(Error::TooLarge(format!(
@@ -65,10 +72,13 @@ pub fn fitting_support(
     min_support: usize,
     limit: u64,
     threads: usize,
+    path: CpuPath,
     control: &Control,
 ) -> Result<usize> {
-    let fits =
-        |support| count_up_to(context, support, limit, threads, control).map(|n| n.is_some());
+    let fits = |support| {
+        let problem = Problem::new(context, support, control)?;
+        problem.count_up_to(limit, threads, path, control).map(|count| count.is_some())
+    };
     if fits(min_support)? {
         return Ok(min_support);
     }
