@@ -67,7 +67,7 @@ def test_the_largest_data_sets(name, min_support, record, monkeypatch):
     context, case = load(name).context, f"count {name}" + f" at {min_support}" * bool(min_support)
     ours, theirs = against_pyfim(context, min_support, rounds=2)
     record(f"{case}, against pyfim", theirs / ours, detail=both(ours, theirs))
-    for path in _core.enumerate.cpu_paths()[:-1]:
+    for path in _core.counting.cpu_paths()[:-1]:
         monkeypatch.setenv("LABELLATTICE_CPU", path)
         ours = seconds_to_count(context, min_support)
         record(f"{case}, {path} path", theirs / ours, detail=both(ours, theirs))

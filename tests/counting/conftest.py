@@ -4,10 +4,10 @@ import labellattice as ll
 from labellattice import _core
 
 
-@pytest.fixture(params=_core.enumerate.cpu_paths())
+@pytest.fixture(params=_core.counting.cpu_paths())
 def cpu_path(request, monkeypatch):
     monkeypatch.setenv("LABELLATTICE_CPU", request.param)
-    assert _core.enumerate.cpu_path() == request.param
+    assert _core.counting.cpu_path() == request.param
 
 
 @pytest.fixture(scope="session")

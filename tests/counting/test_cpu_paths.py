@@ -9,10 +9,10 @@ from labellattice import _core
 # The extension is called directly, since a public function may run several searches, and the
 # first would hide what the others do.
 SEARCHES = {
-    "count": lambda cells: _core.enumerate.count_up_to(cells, 0, 10, 1, None),
-    "list": lambda cells: _core.enumerate.Listing(cells, 0, 1),
-    "estimate": lambda cells: _core.enumerate.Problem(cells, 0).estimate(8, 0, 1),
-    "task": lambda cells: (problem := _core.enumerate.Problem(cells, 0)).run(
+    "count": lambda cells: _core.counting.count_up_to(cells, 0, 10, 1, None),
+    "list": lambda cells: _core.counting.Listing(cells, 0, 1),
+    "estimate": lambda cells: _core.counting.Problem(cells, 0).estimate(8, 0, 1),
+    "task": lambda cells: (problem := _core.counting.Problem(cells, 0)).run(
         problem.root(), 10, None
     ),
     "lattice": lambda cells: _core.lattice.Lattice(cells, 0, 1, lambda done, total: None),
@@ -28,8 +28,8 @@ def test_every_search_refuses_an_unknown_path(search, monkeypatch):
         SEARCHES[search](one_cell)
 
 
-@pytest.mark.parametrize("path", _core.enumerate.cpu_paths())
+@pytest.mark.parametrize("path", _core.counting.cpu_paths())
 def test_every_path_builds_the_boolean_lattice(path, monkeypatch):
     monkeypatch.setenv("LABELLATTICE_CPU", path)
-    lattice = ll.Context(~np.eye(8, dtype=bool)).lattice()
-    assert (len(lattice), lattice.n_edges) == (2**8, 8 * 2**7)
+    lattice = ll.concept_lattice(~np.eye(8, dtype=bool))
+    assert (len(lattice), len(lattice.edges)) == (2**8, 8 * 2**7)

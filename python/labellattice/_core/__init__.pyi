@@ -1,16 +1,20 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
-from . import chains as chains
-from . import enumerate as enumerate
+from . import classifiers as classifiers
+from . import counting as counting
+from . import datasets as datasets
 from . import formats as formats
 from . import lattice as lattice
 from . import measures as measures
-from . import resample as resample
+from . import splitting as splitting
 
 __version__: str
 MAX_SIDE: int
 
+@final
 class Context:
     def __new__(
         cls, offsets: NDArray[np.int64], labels: NDArray[np.uint32], n_labels: int
@@ -21,6 +25,8 @@ class Context:
     def n_labels(self) -> int: ...
     @property
     def n_ones(self) -> int: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
     def csr(self) -> tuple[NDArray[np.int64], NDArray[np.uint32]]: ...
     def has_full_row(self) -> bool: ...
     def label_counts(self) -> NDArray[np.int64]: ...

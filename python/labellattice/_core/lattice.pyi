@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ def join_irreducible_concepts(cells: Context, threads: int) -> tuple[Context, _I
 def meet_irreducible_concepts(cells: Context) -> tuple[Context, _Indices]: ...
 def exclusions(cells: Context, limit: int) -> _Indices: ...
 
+@final
 class LabelOrder:
     def __new__(cls, cells: Context) -> LabelOrder: ...
     def first_equal(self) -> _Indices: ...
@@ -31,6 +32,7 @@ def layout(
 ) -> tuple[list[float], bool]:
     """The x of each (y, radius, width), and whether all edges keep clear of other nodes."""
 
+@final
 class Lattice:
     def __new__(
         cls, cells: Context, min_support: int, threads: int, progress: Callable[[int, int], None]

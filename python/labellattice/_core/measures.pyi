@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,23 +11,43 @@ _Ints: TypeAlias = NDArray[np.int64]
 
 MAX_NEIGHBOURS: int
 
+@final
+class Entropies:
+    joint: float
+    marginal: _Floats
+    residual: _Floats
+    """The entropy of each label, given all the others."""
+    labelset_counts: NDArray[np.uint32]
+
+@final
+class Imbalance:
+    ratios: _Floats
+    """The IRLbl of each label."""
+    label_scumble: _Floats
+    scumble: float
+    scumble_cv: float
+
+@final
+class PairColumns:
+    """Pairs of labels, strongest first, with one array for each field."""
+
+    a: _Ints
+    b: _Ints
+    mutual_information: _Floats
+    correlation: _Floats
+    rows_with_both: _Ints
+
 def labelset_histogram(cells: Context, limit: int) -> tuple[Context, _Ints, int]:
     """The most frequent labelsets, their counts, and the number of all labelsets."""
 
-def entropies(cells: Context) -> tuple[float, _Floats, _Floats, NDArray[np.uint32]]:
-    """H(Y), each H(Y_i), each H(Y_i | the others), and the count of each labelset."""
-
+def entropies(cells: Context) -> Entropies: ...
 def longest_row(cells: Context) -> int: ...
-def imbalance(cells: Context) -> tuple[_Floats, _Floats, float, float]:
-    """IRLbl and SCUMBLE by label, the mean SCUMBLE, and its coefficient of variation."""
-
+def imbalance(cells: Context) -> Imbalance: ...
 def mutual_information(cells: Context) -> _Floats: ...
 def correlation(cells: Context) -> _Floats: ...
 def strongest_pairs(
     cells: Context, n: int, progress: Callable[[int, int], object]
-) -> tuple[_Ints, _Ints, _Floats, _Floats, _Ints]:
-    """Both labels, the mutual information, the correlation, and the rows with both."""
-
+) -> PairColumns: ...
 def conditional_mutual_information(cells: Context, a: int, given: list[int]) -> _Floats:
     """I(a; b | given) for every label b."""
 

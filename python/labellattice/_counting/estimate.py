@@ -29,7 +29,6 @@ about the work of finding a cheap concept."""
 _LEAST_PARTS = 30
 """The independent parts that a sample needs for its variance to be trusted."""
 _MAX_RELATIVE_VARIANCE = 0.1
-_FEW_CONCEPTS = 20_000
 
 
 def format_count(count: float) -> str:
@@ -105,7 +104,7 @@ def estimate_concepts(
         if (count := count_if_few(cells, factors.min_support)) is not None:
             value, seen = value * count, seen * count
             continue
-        problem = _core.enumerate.Problem(cells, factors.min_support)
+        problem = _core.counting.Problem(cells, factors.min_support)
         found = sample_tree(problem, samples, (seed + position) % 2**64, threads)
         value, seen = value * Fraction(found.concepts), seen * found.seen
         relative_variance += found.variance / max(found.concepts * found.concepts, 1)
@@ -127,14 +126,14 @@ def estimate_concepts(
 
 def count_if_few(cells: _core.Context, min_support: int) -> int | None:
     """The count, if the data is so small that counting is quicker than planning anything."""
-    if cells.n_ones > 50 * _FEW_CONCEPTS:
+    if cells.n_ones > 50 * _core.counting.SMALL_COUNT:
         return None
-    return _core.enumerate.count_up_to(cells, min_support, _FEW_CONCEPTS, 1, None)
+    return _core.counting.count_up_to(cells, min_support, _core.counting.SMALL_COUNT, 1, None)
 
 
 def sample_tree(
-    problem: _core.enumerate.Problem, samples: int | None, seed: int, threads: int
-) -> _core.enumerate.Estimate:
+    problem: _core.counting.Problem, samples: int | None, seed: int, threads: int
+) -> _core.counting.Estimate:
     """Sample the tree, with enough independent parts for a variance."""
     if samples is None:
         # Another seed, so that the pilot's luck has no part in the estimate.

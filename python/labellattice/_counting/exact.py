@@ -70,9 +70,7 @@ def count_concepts(
             forecast(sum(counts) + found)
 
         for cells in factors.contexts:
-            count = _core.enumerate.count_up_to(
-                cells, factors.min_support, _NO_LIMIT, threads, show
-            )
+            count = _core.counting.count_up_to(cells, factors.min_support, _NO_LIMIT, threads, show)
             assert count is not None
             counts.append(count)
     return math.prod(counts) - factors.surplus

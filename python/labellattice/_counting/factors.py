@@ -30,7 +30,7 @@ def factorise(
     """
     if min_support > 1:
         return Factors((cells,), (False,), min_support, 0)
-    contexts = _core.enumerate.factors(cells) or [cells]
+    contexts = _core.counting.factors(cells) or [cells]
     is_transposed = tuple(map(_is_wide, contexts) if transposed is None else transposed)
     searched = (
         c.transpose() if wide else c for c, wide in zip(contexts, is_transposed, strict=True)

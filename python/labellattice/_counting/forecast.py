@@ -15,7 +15,6 @@ from .factors import Factors
 _ESTIMATES = ((1.0, 128), (20.0, 2048), (600.0, 16384))
 _UNWATCHED_SECONDS = 5.0
 _LONG_SECONDS = 6 * 3600
-_LARGEST_ESTIMATE = 1e150
 
 
 class Forecast:
@@ -49,7 +48,7 @@ class Forecast:
         status = f"{found:,} concepts"
         if self._head_start < found < self._total:
             left = elapsed * (self._total - found) / (found - self._head_start)
-            about = "more than" if self._total >= _LARGEST_ESTIMATE else "about"
+            about = "more than" if self._total >= _core.counting.MAX_ESTIMATE else "about"
             total = format_count(self._total)
             status = f"{found:,} of {about} {total}, {about} {duration(left)} left"
             if left > _LONG_SECONDS and not self._has_warned:
@@ -68,8 +67,8 @@ class Forecast:
 
     def _estimate(self, samples: int) -> float:
         contexts, min_support = self._factors.contexts, self._factors.min_support
-        problems = (_core.enumerate.Problem(cells, min_support) for cells in contexts)
+        problems = (_core.counting.Problem(cells, min_support) for cells in contexts)
         try:
             return sum(problem.estimate(samples, 0, self._threads).concepts for problem in problems)
         except TooLargeError:
-            return _LARGEST_ESTIMATE
+            return _core.counting.MAX_ESTIMATE

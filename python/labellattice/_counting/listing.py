@@ -61,7 +61,7 @@ def _batches(
     import polars as pl
 
     names, process, listed = pl.Enum(context.label_names), os.getpid(), 0
-    listing = _core.enumerate.Listing(context._cells, min_support, threads)
+    listing = _core.counting.Listing(context._cells, min_support, threads)
     try:
         with ProgressBar(progress, "Listing concepts") as bar:
             while (batch := listing.next_batch()) is not None:

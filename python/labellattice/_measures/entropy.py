@@ -153,7 +153,9 @@ def smet(labels: LabelData) -> EntropyBalance:
         2.0
     """
     context = as_nonempty_context(labels)
-    joint, marginal, residual, counts = _core.measures.entropies(context._cells)
+    entropies = _core.measures.entropies(context._cells)
+    joint, marginal, residual = entropies.joint, entropies.marginal, entropies.residual
+    counts = entropies.labelset_counts
     shares = {"delta_h": np.maximum(1 - marginal, 0), "m": marginal - residual, "vi": residual}
     return EntropyBalance(
         name=labels.name if isinstance(labels, Dataset) else None,

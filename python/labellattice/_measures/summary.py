@@ -117,15 +117,15 @@ def describe(labels: LabelData) -> Summary:
     context = as_nonempty_context(labels)
     balance = smet(labels if isinstance(labels, Dataset) else context)
     n_features = labels.n_features if isinstance(labels, Dataset) else 0
-    ratios, label_scumble, scumble, scumble_cv = _core.measures.imbalance(context._cells)
+    imbalance = _core.measures.imbalance(context._cells)
     counts = context.label_counts
     cardinality = context._n_ones / context.n_rows
     by_label = {
         "label": context.label_names,
         "count": counts,
         "frequency": counts / context.n_rows,
-        "irlbl": ratios,
-        "scumble": label_scumble,
+        "irlbl": imbalance.ratios,
+        "scumble": imbalance.label_scumble,
     }
     return Summary(
         n_rows=context.n_rows,
@@ -136,9 +136,9 @@ def describe(labels: LabelData) -> Summary:
         cardinality=cardinality,
         density=cardinality / context.n_labels,
         unique_ratio=balance._n_labelsets / context.n_rows,
-        mean_ir=float(ratios.mean()),
-        scumble=scumble,
-        scumble_cv=scumble_cv,
+        mean_ir=float(imbalance.ratios.mean()),
+        scumble=imbalance.scumble,
+        scumble_cv=imbalance.scumble_cv,
         tcs=math.log(n_features * context.n_labels * balance._n_labelsets) if n_features else None,
         smet=balance,
         _by_label=FrozenTable(pl.DataFrame(by_label)),

@@ -168,7 +168,7 @@ def _count_or_estimate_concepts(context: Context, tick: Callable[[], None]) -> E
 
     with contextlib.suppress(TimeoutError):
         threads = resolve_threads(None)
-        count = _core.enumerate.count_up_to(
+        count = _core.counting.count_up_to(
             context._cells, 0, MAX_EXACT_CONCEPTS, threads, stop_at_deadline
         )
         if count is not None:

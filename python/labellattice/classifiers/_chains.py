@@ -88,7 +88,9 @@ class Chain(Transformation):
         if self._beam_width > 1:
             return beam_search(self._conditional(X), n_rows(X), len(self._models), self._beam_width)
         if self._fused is not None:
-            return (_core.chains.follow_links(self._fused.scores(X), self._links) > 0).view(np.int8)
+            return (_core.classifiers.follow_links(self._fused.scores(X), self._links) > 0).view(
+                np.int8
+            )
         labels = np.zeros((n_rows(X), len(self._models)), dtype=np.int8)
         for step, model in enumerate(self._models):
             given = self._parent_values(step, labels)

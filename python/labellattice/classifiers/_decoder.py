@@ -101,7 +101,7 @@ class LabelsetDecoder(Wrapper):
         return csr_array((weights[rows, kept], (rows, found[rows, kept])), shape=shape)
 
     def _predict(self, X: Features) -> Bits:
-        best = _core.chains.best_labelsets(
+        best = _core.classifiers.best_labelsets(
             self.labelsets_._cells,
             self._labelset_probabilities(X),
             self.metric,

@@ -153,7 +153,7 @@ def plan_chain(
         paths = _paths_for_order(context, order, random_state)
     else:
         least_bits = -math.inf if level is None else _least_bits(level, 1, context.n_rows)
-        paths = _core.chains.strongest_paths(weights, least_bits)
+        paths = _core.classifiers.strongest_paths(weights, least_bits)
     links = [
         Link(a, b, "path", None if weights is None else float(weights[min(a, b), max(a, b)]))
         for path in paths

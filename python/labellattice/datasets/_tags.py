@@ -50,4 +50,4 @@ def make_tags(
             "Lower n_rows or cardinality."
         )
     seed = resolve_seed(random_state)
-    return Context._from_cells(_core.enumerate.make_tags(n_rows, n_labels, float(mean), seed))
+    return Context._from_cells(_core.datasets.make_tags(n_rows, n_labels, float(mean), seed))

@@ -124,15 +124,15 @@ def strongest_pairs(
     if n > MAX_PAIRS:
         raise TooLargeError(f"That would be {n:,} pairs, and the limit is {MAX_PAIRS:,}. Lower n.")
     with ProgressBar(progress, "Pairing labels") as bar:
-        a, b, bits, phi, both = _core.measures.strongest_pairs(context._cells, n, bar)
+        pairs = _core.measures.strongest_pairs(context._cells, n, bar)
     names = pl.Series(context.label_names)
     return pl.DataFrame(
         {
-            "a": names[a],
-            "b": names[b],
-            "mutual_information": bits,
-            "correlation": phi,
-            "count": both,
+            "a": names[pairs.a],
+            "b": names[pairs.b],
+            "mutual_information": pairs.mutual_information,
+            "correlation": pairs.correlation,
+            "count": pairs.rows_with_both,
         }
     )
 

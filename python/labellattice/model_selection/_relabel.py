@@ -133,7 +133,7 @@ def relabel(
     one_of(weights, "weights", ("uniform", "frequency"))
     threshold = check_threshold(threshold, max_frequency(context))
     seed = resolve_seed(random_state)
-    donors = _core.resample.donors(context._cells, threshold, weights == "frequency", seed)
+    donors = _core.splitting.donors(context._cells, threshold, weights == "frequency", seed)
     result = with_labels_of(context, donors)
     before, after = smet(context), smet(result)
     had, has = context.label_counts, result.label_counts

@@ -105,7 +105,7 @@ def assign_rows(
     numbers = None if groups is None else number_groups(groups, context.n_rows).of_row
     shares = [share.as_integer_ratio() for share in sizes.shares]
     seed = resolve_seed(random_state)
-    part_of_row = _core.resample.split(context._cells, sizes.counts, shares, numbers, seed)
+    part_of_row = _core.splitting.split(context._cells, sizes.counts, shares, numbers, seed)
     return rows_by_part(part_of_row)[: len(shares)]
 
 

@@ -181,7 +181,7 @@ class _FoldMeasurer:
         self._irreducible = _core.lattice.join_irreducible(sets._cells, threads)
 
     def _count_concepts(self, context: Context) -> int | None:
-        return _core.enumerate.count_up_to(context._cells, 0, self._limit, self._threads, None)
+        return _core.counting.count_up_to(context._cells, 0, self._limit, self._threads, None)
 
     def measure_folds(self, tests: list[Rows]) -> Iterator[dict[str, Any]]:
         """The test parts, then the training parts."""

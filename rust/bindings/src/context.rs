@@ -16,12 +16,12 @@ pub fn indices<'py>(py: Python<'py>, values: &[u32]) -> Indices<'py> {
 }
 
 /// A copy that stays valid after the interpreter is released, whatever the array's strides.
-pub fn owned<T: Element + Clone>(array: &PyReadonlyArray1<'_, T>) -> Vec<T> {
+pub fn copied<T: Element + Clone>(array: &PyReadonlyArray1<'_, T>) -> Vec<T> {
     array.as_array().to_vec()
 }
 
 /// A copy of an array of positions, each checked to be in `0..bound`.
-pub fn positions(array: &PyReadonlyArray1<'_, i64>, bound: usize) -> PyResult<Vec<usize>> {
+pub fn checked_positions(array: &PyReadonlyArray1<'_, i64>, bound: usize) -> PyResult<Vec<usize>> {
     let check = |&at: &i64| {
         usize::try_from(at).ok().filter(|&at| at < bound).ok_or_else(|| {
             to_python(Error::Input(format!("Position {at} is not between 0 and {bound} - 1.")))
@@ -51,7 +51,7 @@ impl PyContext {
     ) -> PyResult<Self> {
         // A negative offset wraps to a huge one, which `from_csr` refuses.
         let offsets = offsets.as_array().iter().map(|&offset| offset as usize).collect();
-        let labels = owned(&labels);
+        let labels = copied(&labels);
         py.detach(|| Context::from_csr(offsets, labels, n_labels))
             .map(Self::from)
             .map_err(to_python)
@@ -103,7 +103,7 @@ impl PyContext {
     }
 
     fn take(&self, py: Python<'_>, rows: PyReadonlyArray1<'_, i64>) -> PyResult<Self> {
-        let rows = positions(&rows, self.0.n_rows())?;
+        let rows = checked_positions(&rows, self.0.n_rows())?;
         Ok(py.detach(|| self.0.take(rows)).into())
     }
 
@@ -112,7 +112,7 @@ impl PyContext {
         py: Python<'py>,
         rows: PyReadonlyArray1<'_, i64>,
     ) -> PyResult<Indices<'py>> {
-        let rows = positions(&rows, self.0.n_rows())?;
+        let rows = checked_positions(&rows, self.0.n_rows())?;
         Ok(indices(py, &py.detach(|| self.0.intent(rows))))
     }
 

@@ -6,29 +6,73 @@ use labellattice_core::formats::{Values, fimi};
 use labellattice_core::{Error, Result};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyRange, PyTuple};
 
-use crate::context::{Indices, PyContext, owned};
+use crate::context::{PyContext, copied};
 use crate::run::{interruptible, to_python};
 
-type CsrOut<'py> = (Indices<'py>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f64>>);
 type CsrIn<'py> =
     (PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>);
 /// The name, the declaration, and unless it is numeric the declared values.
 type Declared = (String, String, Option<Vec<String>>);
-type ArffRows<'py> = (PyContext, CsrOut<'py>, Vec<Vec<String>>, Vec<(usize, f64)>, bool);
-type LibsvmRows<'py> = (PyContext, Option<Vec<i64>>, i64, CsrOut<'py>, (u32, u32));
 
-fn arrays(py: Python<'_>, values: Values) -> CsrOut<'_> {
-    (
+#[pyclass(
+    name = "Role",
+    module = "labellattice._core.formats",
+    rename_all = "SCREAMING_SNAKE_CASE",
+    frozen,
+    from_py_object
+)]
+#[derive(Clone, Copy)]
+enum PyRole {
+    Check,
+    Keep,
+    LabelIfZero,
+    LabelIfOne,
+}
+
+impl From<PyRole> for Role {
+    fn from(role: PyRole) -> Self {
+        match role {
+            PyRole::Check => Self::Check,
+            PyRole::Keep => Self::Keep,
+            PyRole::LabelIfZero => Self::Label(0),
+            PyRole::LabelIfOne => Self::Label(1),
+        }
+    }
+}
+
+#[pyclass(module = "labellattice._core.formats", frozen, get_all)]
+struct ArffRows {
+    cells: Py<PyContext>,
+    values: Py<PyTuple>,
+    texts: Py<PyList>,
+    weights: Py<PyList>,
+    any_sparse: bool,
+}
+
+#[pyclass(module = "labellattice._core.formats", frozen, get_all)]
+struct LibsvmRows {
+    cells: Py<PyContext>,
+    label_ids: Py<PyAny>,
+    has_header: bool,
+    values: Py<PyTuple>,
+    feature_ids: Py<PyRange>,
+}
+
+/// The offsets, columns and values of compressed sparse rows.
+fn csr_arrays(py: Python<'_>, values: Values) -> PyResult<Py<PyTuple>> {
+    let arrays = (
         PyArray1::from_iter(py, values.offsets.iter().map(|&offset| offset as i64)),
         PyArray1::from_vec(py, values.columns),
         PyArray1::from_vec(py, values.values),
-    )
+    );
+    Ok(arrays.into_pyobject(py)?.unbind())
 }
 
 fn values_of((offsets, columns, values): &CsrIn<'_>) -> PyResult<Values> {
     let offsets = offsets.as_array().iter().map(|&offset| offset as usize).collect();
-    Values::new(offsets, owned(columns), owned(values)).map_err(to_python)
+    Values::new(offsets, copied(columns), copied(values)).map_err(to_python)
 }
 
 fn check_length(what: &str, length: usize, wanted: usize) -> Result<()> {
@@ -50,19 +94,20 @@ fn arff_header(py: Python<'_>, text: &str) -> PyResult<(String, Vec<Declared>)> 
 }
 
 #[pyfunction]
-fn arff_rows<'py>(py: Python<'py>, text: &str, roles: Vec<i32>) -> PyResult<ArffRows<'py>> {
-    let role = |code| match code {
-        0 | 1 => Role::Label(code as u32),
-        2 => Role::Keep,
-        _ => Role::Check,
-    };
-    let roles: Vec<Role> = roles.into_iter().map(role).collect();
+fn arff_rows(py: Python<'_>, text: &str, roles: Vec<PyRole>) -> PyResult<ArffRows> {
+    let roles: Vec<Role> = roles.into_iter().map(Role::from).collect();
     let rows = interruptible(py, None, |control| {
         let header = Header::read(text)?;
         check_length("roles", roles.len(), header.attributes.len())?;
         arff::read_rows(&header, &roles, control)
     })?;
-    Ok((rows.context.into(), arrays(py, rows.values), rows.texts, rows.weights, rows.any_sparse))
+    Ok(ArffRows {
+        cells: Py::new(py, PyContext::from(rows.context))?,
+        values: csr_arrays(py, rows.values)?,
+        texts: PyList::new(py, rows.texts)?.unbind(),
+        weights: PyList::new(py, rows.weights)?.unbind(),
+        any_sparse: rows.any_sparse,
+    })
 }
 
 #[pyfunction]
@@ -97,14 +142,24 @@ fn fimi_text(py: Python<'_>, context: &PyContext, ids: Vec<String>) -> PyResult<
 }
 
 #[pyfunction]
-fn libsvm_rows<'py>(py: Python<'py>, text: &str, with_features: bool) -> PyResult<LibsvmRows<'py>> {
+fn libsvm_rows(py: Python<'_>, text: &str, with_features: bool) -> PyResult<LibsvmRows> {
     let rows = interruptible(py, None, |control| libsvm::read(text, with_features, control))?;
-    let (seen, first) = match rows.labels {
-        LabelIds::Seen(ids) => (Some(ids), 0),
-        LabelIds::Declared(first) => (None, first),
+    let has_header = matches!(rows.labels, LabelIds::Declared(_));
+    let label_ids = match rows.labels {
+        LabelIds::Seen(ids) => PyList::new(py, ids)?.into_any(),
+        LabelIds::Declared(first) => {
+            let end = first as isize + rows.context.n_labels() as isize;
+            PyRange::new(py, first as isize, end)?.into_any()
+        }
     };
-    let features = (rows.features.start, rows.features.end);
-    Ok((rows.context.into(), seen, first, arrays(py, rows.values), features))
+    let feature_ids = PyRange::new(py, rows.features.start as isize, rows.features.end as isize)?;
+    Ok(LibsvmRows {
+        cells: Py::new(py, PyContext::from(rows.context))?,
+        label_ids: label_ids.unbind(),
+        has_header,
+        values: csr_arrays(py, rows.values)?,
+        feature_ids: feature_ids.unbind(),
+    })
 }
 
 #[pyfunction]
@@ -123,6 +178,9 @@ fn libsvm_text(
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<ArffRows>()?;
+    module.add_class::<LibsvmRows>()?;
+    module.add_class::<PyRole>()?;
     module.add_function(wrap_pyfunction!(arff_header, module)?)?;
     module.add_function(wrap_pyfunction!(arff_quote, module)?)?;
     module.add_function(wrap_pyfunction!(arff_rows, module)?)?;

@@ -5,7 +5,7 @@ use labellattice_core::{Error, Labelsets};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::context::{Indices, PyContext, indices, positions};
+use crate::context::{Indices, PyContext, checked_positions, indices};
 use crate::run::{interruptible, to_python};
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
@@ -23,15 +23,23 @@ fn labelset_histogram<'py>(
     Ok((sets.into(), indices(py, &counts), n_labelsets))
 }
 
+#[pyclass(name = "Entropies", module = "labellattice._core.measures", frozen, get_all)]
+struct PyEntropies {
+    joint: f64,
+    marginal: Py<PyArray1<f64>>,
+    residual: Py<PyArray1<f64>>,
+    labelset_counts: Py<PyArray1<u32>>,
+}
+
 #[pyfunction]
-fn entropies<'py>(
-    py: Python<'py>,
-    cells: &PyContext,
-) -> PyResult<(f64, Floats<'py>, Floats<'py>, Bound<'py, PyArray1<u32>>)> {
-    let Entropies { joint, marginal, residual, labelset_counts } =
-        interruptible(py, None, |control| Entropies::new(&cells.0, control))?;
-    let counts = labelset_counts.into_pyarray(py);
-    Ok((joint, marginal.into_pyarray(py), residual.into_pyarray(py), counts))
+fn entropies(py: Python<'_>, cells: &PyContext) -> PyResult<PyEntropies> {
+    let found = interruptible(py, None, |control| Entropies::new(&cells.0, control))?;
+    Ok(PyEntropies {
+        joint: found.joint,
+        marginal: found.marginal.into_pyarray(py).unbind(),
+        residual: found.residual.into_pyarray(py).unbind(),
+        labelset_counts: found.labelset_counts.into_pyarray(py).unbind(),
+    })
 }
 
 #[pyfunction]
@@ -39,11 +47,23 @@ fn longest_row(cells: &PyContext) -> usize {
     cells.0.rows().map(<[u32]>::len).max().unwrap_or(0)
 }
 
+#[pyclass(name = "Imbalance", module = "labellattice._core.measures", frozen, get_all)]
+struct PyImbalance {
+    ratios: Py<PyArray1<f64>>,
+    label_scumble: Py<PyArray1<f64>>,
+    scumble: f64,
+    scumble_cv: f64,
+}
+
 #[pyfunction]
-fn imbalance<'py>(py: Python<'py>, cells: &PyContext) -> (Floats<'py>, Floats<'py>, f64, f64) {
-    let Imbalance { ratios, label_scumble, scumble, scumble_cv } =
-        py.detach(|| Imbalance::new(&cells.0));
-    (ratios.into_pyarray(py), label_scumble.into_pyarray(py), scumble, scumble_cv)
+fn imbalance(py: Python<'_>, cells: &PyContext) -> PyImbalance {
+    let found = py.detach(|| Imbalance::new(&cells.0));
+    PyImbalance {
+        ratios: found.ratios.into_pyarray(py).unbind(),
+        label_scumble: found.label_scumble.into_pyarray(py).unbind(),
+        scumble: found.scumble,
+        scumble_cv: found.scumble_cv,
+    }
 }
 
 fn pair_matrix<'py>(
@@ -66,25 +86,35 @@ fn correlation<'py>(py: Python<'py>, cells: &PyContext) -> PyResult<Floats<'py>>
     pair_matrix(py, cells, PairTable::correlation)
 }
 
+#[pyclass(module = "labellattice._core.measures", frozen, get_all)]
+struct PairColumns {
+    a: Py<PyArray1<i64>>,
+    b: Py<PyArray1<i64>>,
+    mutual_information: Py<PyArray1<f64>>,
+    correlation: Py<PyArray1<f64>>,
+    rows_with_both: Py<PyArray1<i64>>,
+}
+
 #[pyfunction]
-fn strongest_pairs<'py>(
-    py: Python<'py>,
+fn strongest_pairs(
+    py: Python<'_>,
     cells: &PyContext,
     n: usize,
-    progress: &Bound<'py, PyAny>,
-) -> PyResult<(Indices<'py>, Indices<'py>, Floats<'py>, Floats<'py>, Indices<'py>)> {
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<PairColumns> {
     let pairs = interruptible(py, Some(progress), |control| {
         measures::strongest_pairs(&cells.0, n, control)
     })?;
-    let whole = |of: fn(&Pair) -> u32| PyArray1::from_iter(py, pairs.iter().map(of).map(i64::from));
-    let real = |of: fn(&Pair) -> f64| PyArray1::from_iter(py, pairs.iter().map(of));
-    Ok((
-        whole(|pair| pair.a),
-        whole(|pair| pair.b),
-        real(|pair| pair.information),
-        real(|pair| pair.table.correlation()),
-        whole(|pair| pair.table.both),
-    ))
+    let integers =
+        |field: fn(&Pair) -> u32| PyArray1::from_iter(py, pairs.iter().map(field).map(i64::from));
+    let floats = |field: fn(&Pair) -> f64| PyArray1::from_iter(py, pairs.iter().map(field));
+    Ok(PairColumns {
+        a: integers(|pair| pair.a).unbind(),
+        b: integers(|pair| pair.b).unbind(),
+        mutual_information: floats(|pair| pair.information).unbind(),
+        correlation: floats(|pair| pair.table.correlation()).unbind(),
+        rows_with_both: integers(|pair| pair.table.both).unbind(),
+    })
 }
 
 #[pyfunction]
@@ -110,7 +140,7 @@ fn information_near<'py>(
     if !(1..=MAX_NEIGHBOURS + 1).contains(&size) {
         return Err(to_python(Error::Input(format!("A neighbourhood cannot have {size} rows."))));
     }
-    let rows = positions(&neighbourhoods, cells.0.n_rows())?;
+    let rows = checked_positions(&neighbourhoods, cells.0.n_rows())?;
     let matrix = interruptible(py, None, |control| {
         measures::information_near(&cells.0, &rows, size, control)
     });
@@ -119,6 +149,9 @@ fn information_near<'py>(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_NEIGHBOURS", MAX_NEIGHBOURS)?;
+    module.add_class::<PyEntropies>()?;
+    module.add_class::<PyImbalance>()?;
+    module.add_class::<PairColumns>()?;
     module.add_function(wrap_pyfunction!(labelset_histogram, module)?)?;
     module.add_function(wrap_pyfunction!(entropies, module)?)?;
     module.add_function(wrap_pyfunction!(longest_row, module)?)?;

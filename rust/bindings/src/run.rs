@@ -16,7 +16,7 @@ pyo3::import_exception!(labellattice._support.errors, InputError);
 pyo3::import_exception!(labellattice._support.errors, TooLargeError);
 
 /// How often the calling thread looks for Ctrl-C and reports progress.
-pub const POLL: Duration = Duration::from_millis(25);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 pub fn to_python(error: Error) -> PyErr {
     match error {
@@ -43,7 +43,9 @@ pub fn interruptible<T: Send>(
     let (running, finished) = channel::<()>();
     let finished = Mutex::new(finished);
     let still_running = || {
-        finished.lock().is_ok_and(|end| end.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout))
+        finished
+            .lock()
+            .is_ok_and(|end| end.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout))
     };
     thread::scope(|scope| {
         let worker = thread::Builder::new()

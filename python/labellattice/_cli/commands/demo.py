@@ -32,7 +32,7 @@ def demo(jobs: Jobs = None, json: Json = False) -> None:
     from ..._support.options import resolve_threads
     from ..demo_data import demo_data
 
-    data, threads, path = demo_data(), resolve_threads(jobs), _core.enumerate.cpu_path()
+    data, threads, path = demo_data(), resolve_threads(jobs), _core.counting.cpu_path()
     start = time.perf_counter()
     concepts = count_concepts(data, n_jobs=threads)
     seconds = time.perf_counter() - start

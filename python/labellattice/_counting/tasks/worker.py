@@ -21,13 +21,13 @@ class Runner:
 
     def __init__(self, factors: Factors) -> None:
         self.factors = factors
-        self._problems: dict[int, _core.enumerate.Problem] = {}
+        self._problems: dict[int, _core.counting.Problem] = {}
 
-    def problem(self, factor: int) -> _core.enumerate.Problem:
+    def problem(self, factor: int) -> _core.counting.Problem:
         # Two threads may both prepare it. That is harmless, where a lock could outlive a fork.
         if factor not in self._problems:
             cells = self.factors.contexts[factor]
-            self._problems[factor] = _core.enumerate.Problem(cells, self.factors.min_support)
+            self._problems[factor] = _core.counting.Problem(cells, self.factors.min_support)
         return self._problems[factor]
 
     def run(

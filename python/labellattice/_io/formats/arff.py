@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._core import formats
+from ..._core.formats import Role
 from ..._data.context import Context
 from ..._data.dataset import Dataset, Origin
 from ..._data.features.attributes import Attribute
@@ -30,8 +31,6 @@ from .mulan import LabelFile, label_file_beside, read_label_file, sidecar_of
 
 if TYPE_CHECKING:
     from ..._data.features.instances import Instances
-
-_KEEP, _CHECK = 2, 3
 
 
 @dataclass(frozen=True)
@@ -58,14 +57,17 @@ def read_arff(source: Source, options: Options) -> Dataset:
     others = [attribute for attribute in attributes if attribute.name not in is_label]
     id_column = _id_column(others, options)
     roles = [
-        _label_role(a) if a.name in is_label else _KEEP if a.name == id_column else _CHECK
+        _label_role(a) if a.name in is_label else Role.KEEP if a.name == id_column else Role.CHECK
         for a in attributes
     ]
     rows = formats.arff_rows(text, roles)
     row_names = None
     if id_column is not None:
-        row_names = _row_names(next(a for a in others if a.name == id_column), rows[1], rows[2][0])
-    context = Context._from_cells(rows[0], tuple(a.name for a in attributes if a.name in is_label))
+        id_attribute = next(a for a in others if a.name == id_column)
+        row_names = _row_names(id_attribute, rows.values, rows.texts[0])
+    context = Context._from_cells(
+        rows.cells, tuple(a.name for a in attributes if a.name in is_label)
+    )
     if label_file is not None:
         label_file.check_hierarchy(context)
     if context.label_names != tuple(labels):
@@ -74,8 +76,8 @@ def read_arff(source: Source, options: Options) -> Dataset:
         files=(label_file.path,) if label_file else (),
         layout=ArffLayout(relation, attributes, label_file),
     )
-    roles = [_CHECK if attribute.name in is_label else _KEEP for attribute in attributes]
-    columns = partial(_instances, text, roles, others, id_column)
+    is_kept = [attribute.name not in is_label for attribute in attributes]
+    columns = partial(_instances, text, is_kept, others, id_column)
     n_features = len(others) - (id_column is not None)
     return Dataset._from_parts("", context._with_row_names(row_names), origin, columns, n_features)
 
@@ -119,14 +121,14 @@ def _locate_labels(
     )
 
 
-def _label_role(attribute: Attribute) -> int:
+def _label_role(attribute: Attribute) -> Role:
     yes = 1 if attribute.values is None else attribute.yes_position
     if yes is None:
         raise InputError(
             f'label "{attribute.name}" is declared {attribute.declaration:.60}, but a label is 0 '
             f"or 1. Name only the binary labels with {LABEL_COLUMNS}."
         )
-    return yes
+    return Role.LABEL_IF_ZERO if yes == 0 else Role.LABEL_IF_ONE
 
 
 def _id_column(others: Sequence[Attribute], options: Options) -> str | None:
@@ -146,17 +148,18 @@ def _row_names(attribute: Attribute, arrays: formats._Csr, texts: list[str]) -> 
 
 
 def _instances(
-    text: str, roles: list[int], others: Sequence[Attribute], id_column: str | None
+    text: str, is_kept: list[bool], others: Sequence[Attribute], id_column: str | None
 ) -> Instances:
     from ..._data.features.instances import Instances, csr_of
 
-    cells, arrays, texts, weighted, any_sparse = formats.arff_rows(text, roles)
+    rows = formats.arff_rows(text, [Role.KEEP if kept else Role.CHECK for kept in is_kept])
     attributes = tuple(
         attribute._replace(values=own) if attribute.is_text else attribute
-        for attribute, own in zip(others, texts, strict=True)
+        for attribute, own in zip(others, rows.texts, strict=True)
     )
     weights = None
-    if weighted:
-        weights = np.ones(cells.n_rows)
-        weights[[row for row, _ in weighted]] = [weight for _, weight in weighted]
-    return Instances(attributes, csr_of(arrays, len(others)), any_sparse, id_column, weights)
+    if rows.weights:
+        weights = np.ones(rows.cells.n_rows)
+        weights[[row for row, _ in rows.weights]] = [weight for _, weight in rows.weights]
+    values = csr_of(rows.values, len(others))
+    return Instances(attributes, values, rows.any_sparse, id_column, weights)

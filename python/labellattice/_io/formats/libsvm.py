@@ -39,21 +39,21 @@ def read_fimi(source: Source, options: Options) -> Dataset:
 def read_libsvm(source: Source, options: Options) -> Dataset:
     """Check every feature, but store only the labels."""
     text = source.text(options.encoding)
-    cells, seen, first, _, ends = formats.libsvm_rows(text, False)
-    ids = range(first, first + cells.n_labels) if seen is None else seen
-    names = None if seen is None and first == 0 else tuple(map(str, ids))
-    features = range(*ends)
-    origin = Origin(format="xc" if seen is None else "libsvm", layout=LibsvmLayout(features))
+    rows = formats.libsvm_rows(text, with_features=False)
+    ids_are_positions = rows.has_header and rows.label_ids == range(rows.cells.n_labels)
+    names = None if ids_are_positions else tuple(map(str, rows.label_ids))
+    features = rows.feature_ids
+    origin = Origin(format="xc" if rows.has_header else "libsvm", layout=LibsvmLayout(features))
     columns = partial(_instances, text, features)
     return Dataset._from_parts(
-        "", Context._from_cells(cells, names), origin, columns, len(features)
+        "", Context._from_cells(rows.cells, names), origin, columns, len(features)
     )
 
 
 def _instances(text: str, features: range) -> Instances:
     from ..._data.features.instances import Instances, csr_of
 
-    arrays = formats.libsvm_rows(text, True)[3]
+    arrays = formats.libsvm_rows(text, with_features=True).values
     return Instances(
         NumberedAttributes(features), csr_of(arrays, len(features), features.start), True
     )

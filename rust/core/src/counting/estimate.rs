@@ -32,7 +32,7 @@ const POOR_RELATIVE_VARIANCE: f64 = 0.03;
 const MAXIMAL_SET_SAMPLES: usize = 1 << 14;
 
 /// The largest estimate whose square is still a float.
-const MAX_ESTIMATE: f64 = 1e150;
+pub const MAX_ESTIMATE: f64 = 1e150;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Estimate {

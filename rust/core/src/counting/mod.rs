@@ -24,7 +24,7 @@ mod threshold;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub use estimate::Estimate;
+pub use estimate::{Estimate, MAX_ESTIMATE};
 pub use factors::factors;
 use parallel::ParallelSearch;
 pub use problem::Problem;

@@ -4,18 +4,18 @@ use labellattice_core::counting::{Estimate, Problem, Task};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::context::{PyContext, owned};
+use crate::context::{PyContext, copied};
 use crate::run::{chosen_cpu_path, interruptible};
 
 type Labels<'py> = Bound<'py, PyArray1<u32>>;
-type Given<'py> = PyReadonlyArray1<'py, u32>;
+type LabelsIn<'py> = PyReadonlyArray1<'py, u32>;
 type PyTask<'py> = (Labels<'py>, Labels<'py>, Labels<'py>);
 
 fn to_arrays(py: Python<'_>, task: Task) -> PyTask<'_> {
     [task.intent, task.excluded, task.branches].map(|labels| PyArray1::from_vec(py, labels)).into()
 }
 
-#[pyclass(name = "Estimate", module = "labellattice._core", frozen, get_all)]
+#[pyclass(name = "Estimate", module = "labellattice._core.counting", frozen, get_all)]
 pub struct PyEstimate {
     concepts: f64,
     variance: f64,
@@ -27,7 +27,7 @@ pub struct PyEstimate {
     spent: u64,
 }
 
-#[pyclass(name = "Problem", module = "labellattice._core", frozen)]
+#[pyclass(name = "Problem", module = "labellattice._core.counting", frozen)]
 pub struct PyProblem(Problem);
 
 #[pymethods]
@@ -48,13 +48,13 @@ impl PyProblem {
     fn run<'py>(
         &self,
         py: Python<'py>,
-        task: (Given<'py>, Given<'py>, Given<'py>),
+        task: (LabelsIn<'py>, LabelsIn<'py>, LabelsIn<'py>),
         budget: u64,
         progress: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(u64, Vec<PyTask<'py>>)> {
         let path = chosen_cpu_path()?;
         let task =
-            Task { intent: owned(&task.0), excluded: owned(&task.1), branches: owned(&task.2) };
+            Task { intent: copied(&task.0), excluded: copied(&task.1), branches: copied(&task.2) };
         let (found, left) =
             interruptible(py, progress, |control| self.0.run(task, budget, path, control))?;
         Ok((found, left.into_iter().map(|task| to_arrays(py, task)).collect()))

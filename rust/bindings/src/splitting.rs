@@ -1,11 +1,11 @@
-//! `_core.resample`.
+//! `_core.splitting`.
 
 use labellattice_core::Error;
 use labellattice_core::splitting::{self, Parts, Share, Ties};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use crate::context::{Indices, PyContext, indices, positions};
+use crate::context::{Indices, PyContext, checked_positions, indices};
 use crate::run::{interruptible, to_python};
 
 #[pyfunction]
@@ -19,7 +19,7 @@ fn split<'py>(
 ) -> PyResult<Indices<'py>> {
     let n_rows = context.0.n_rows();
     let parts = Parts::new(sizes, shares, n_rows).map_err(to_python)?;
-    let groups = groups.map(|groups| positions(&groups, n_rows)).transpose()?;
+    let groups = groups.map(|groups| checked_positions(&groups, n_rows)).transpose()?;
     let part_of_row = interruptible(py, None, |control| match &groups {
         None => splitting::split_rows(&context.0, &parts, seed, control),
         Some(groups) if groups.len() == n_rows => {

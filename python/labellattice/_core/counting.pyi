@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,19 @@ _Progress: TypeAlias = Callable[[int, int], object] | None
 _Array: TypeAlias = NDArray[np.uint32]
 _Task: TypeAlias = tuple[_Array, _Array, _Array]
 
+MAX_ESTIMATE: float
+"""An estimate of more concepts than this raises `TooLargeError`."""
+SMALL_COUNT: int
+"""Counting up to this many concepts takes a few milliseconds at most."""
+
+@final
 class Listing:
     def __new__(cls, context: Context, min_support: int, threads: int) -> Listing: ...
     def next_batch(self) -> tuple[_Array, _Array, _Array] | None:
         """Offsets, labels and supports, shortest intents first; `None` at the end."""
     def close(self) -> None: ...
 
+@final
 class Estimate:
     concepts: float
     variance: float
@@ -26,6 +33,7 @@ class Estimate:
     work: float
     spent: int
 
+@final
 class Problem:
     def __new__(cls, context: Context, min_support: int) -> Problem: ...
     def root(self) -> _Task: ...
@@ -41,4 +49,3 @@ def count_up_to(
 
 def cpu_path() -> str: ...
 def cpu_paths() -> list[str]: ...
-def make_tags(n_rows: int, n_labels: int, cardinality: float, seed: int) -> Context: ...

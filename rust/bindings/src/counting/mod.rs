@@ -1,11 +1,11 @@
-//! `_core.enumerate`.
+//! `_core.counting`.
 
 mod listing;
 mod problem;
 
 use labellattice_core::counting::{self, Problem};
 use labellattice_core::kernel::CpuPath;
-use labellattice_core::{Context, Control, datasets};
+use labellattice_core::{Context, Control};
 use pyo3::prelude::*;
 
 use crate::context::PyContext;
@@ -65,27 +65,14 @@ fn cpu_paths() -> Vec<&'static str> {
     CpuPath::available().into_iter().map(CpuPath::name).collect()
 }
 
-#[pyfunction]
-fn make_tags(
-    py: Python<'_>,
-    n_rows: usize,
-    n_labels: usize,
-    cardinality: f64,
-    seed: u64,
-) -> PyResult<PyContext> {
-    interruptible(py, None, |control| {
-        datasets::make_tags(n_rows, n_labels, cardinality, seed, control)
-    })
-    .map(PyContext::from)
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("MAX_ESTIMATE", counting::MAX_ESTIMATE)?;
+    module.add("SMALL_COUNT", SMALL_COUNT)?;
     module.add_class::<listing::Listing>()?;
     module.add_function(wrap_pyfunction!(count_up_to, module)?)?;
     module.add_class::<problem::PyProblem>()?;
     module.add_class::<problem::PyEstimate>()?;
     module.add_function(wrap_pyfunction!(factors, module)?)?;
     module.add_function(wrap_pyfunction!(cpu_path, module)?)?;
-    module.add_function(wrap_pyfunction!(cpu_paths, module)?)?;
-    module.add_function(wrap_pyfunction!(make_tags, module)?)
+    module.add_function(wrap_pyfunction!(cpu_paths, module)?)
 }

@@ -11,6 +11,10 @@ def follow_links(scores: NDArray[np.float64], links: csr_array[np.float64]) -> N
     """A greedy linear chain's scores. `links[i, j]` is the weight of step i in the later step j."""
 
 def best_labelsets(
-    sets: Context, beliefs: csr_array[np.float64], metric: str, never_empty: bool, threads: int
+    sets: Context,
+    distributions: csr_array[np.float64],
+    metric: str,
+    never_empty: bool,
+    threads: int,
 ) -> NDArray[np.int64]:
     """For each row of probabilities over `sets`, the set with the best expected metric."""

@@ -1,4 +1,4 @@
-//! `_core.chains`.
+//! `_core.classifiers`.
 
 use labellattice_core::classifiers::{self, Metric};
 use labellattice_core::control::with_threads;
@@ -6,7 +6,7 @@ use labellattice_core::{Error, Result};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::context::{Indices, PyContext, indices, owned, positions};
+use crate::context::{Indices, PyContext, checked_positions, copied, indices};
 use crate::run::{interruptible, to_python};
 
 fn require(holds: bool, what: &str) -> Result<()> {
@@ -46,12 +46,12 @@ fn follow_links<'py>(
 fn best_labelsets<'py>(
     py: Python<'py>,
     sets: &PyContext,
-    beliefs: Bound<'_, PyAny>,
+    distributions: Bound<'_, PyAny>,
     metric: &str,
     never_empty: bool,
     threads: usize,
 ) -> PyResult<Indices<'py>> {
-    let beliefs = sparse_rows(&beliefs, sets.0.n_rows())?;
+    let distributions = sparse_rows(&distributions, sets.0.n_rows())?;
     let metric = match metric {
         "jaccard" => Metric::Jaccard,
         "f1" => Metric::F1,
@@ -60,7 +60,7 @@ fn best_labelsets<'py>(
     };
     let best = interruptible(py, None, |control| {
         let choose =
-            || classifiers::best_labelsets(&sets.0, &beliefs, metric, never_empty, control);
+            || classifiers::best_labelsets(&sets.0, &distributions, metric, never_empty, control);
         with_threads(threads, choose)
     })?;
     Ok(indices(py, &best))
@@ -69,9 +69,12 @@ fn best_labelsets<'py>(
 /// The (column, value) pairs of each row of a SciPy CSR array of floats with `width` columns.
 fn sparse_rows(matrix: &Bound<'_, PyAny>, width: usize) -> PyResult<Vec<Vec<(usize, f64)>>> {
     let checked = |name, bound| {
-        positions(&matrix.getattr(name)?.call_method1("astype", ("int64",))?.extract()?, bound)
+        checked_positions(
+            &matrix.getattr(name)?.call_method1("astype", ("int64",))?.extract()?,
+            bound,
+        )
     };
-    let values = owned::<f64>(&matrix.getattr("data")?.extract()?);
+    let values = copied::<f64>(&matrix.getattr("data")?.extract()?);
     let mut entries = checked("indices", width)?.into_iter().zip(values.iter().copied());
     let offsets = checked("indptr", values.len() + 1)?;
     let row = |ends: &[usize]| entries.by_ref().take(ends[1].saturating_sub(ends[0])).collect();

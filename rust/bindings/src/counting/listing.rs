@@ -11,14 +11,14 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::context::PyContext;
-use crate::run::{POLL, chosen_cpu_path, to_python};
+use crate::run::{POLL_INTERVAL, chosen_cpu_path, to_python};
 
 /// The batches that may wait for the consumer. Past that the workers wait, which bounds memory.
-const QUEUED: usize = 2;
+const MAX_QUEUED_BATCHES: usize = 2;
 
 type Array<'py> = Bound<'py, PyArray1<u32>>;
 
-#[pyclass(module = "labellattice._core")]
+#[pyclass(module = "labellattice._core.counting")]
 pub struct Listing {
     control: Arc<Control>,
     running: Option<Running>,
@@ -34,12 +34,17 @@ impl Listing {
     #[new]
     fn new(context: &PyContext, min_support: usize, threads: usize) -> PyResult<Self> {
         let path = chosen_cpu_path()?;
-        let (sender, batches) = sync_channel(QUEUED);
+        let (sender, batches) = sync_channel(MAX_QUEUED_BATCHES);
         let control = Arc::new(Control::default());
-        let (context, watched) = (Arc::clone(&context.0), Arc::clone(&control));
+        let (context, worker_control) = (Arc::clone(&context.0), Arc::clone(&control));
         let work = move || {
             let send = |batch| sender.send(batch).is_ok();
-            Problem::new(&context, min_support, &watched)?.list(threads, path, &watched, &send)
+            Problem::new(&context, min_support, &worker_control)?.list(
+                threads,
+                path,
+                &worker_control,
+                &send,
+            )
         };
         let worker = thread::Builder::new()
             .spawn(work)
@@ -54,7 +59,7 @@ impl Listing {
         while let Some(Running { batches, .. }) = &self.running {
             py.check_signals()?;
             match py.detach(|| {
-                batches.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL)
+                batches.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL_INTERVAL)
             }) {
                 Ok(Batch { offsets, labels, supports }) => {
                     return Ok(Some(

@@ -1,0 +1,3 @@
+from . import Context
+
+def make_tags(n_rows: int, n_labels: int, cardinality: float, seed: int) -> Context: ...
