@@ -64,12 +64,14 @@ def test_the_numbers_are_those_of_a_naive_count(Y):
 
     columns = [frozenset(np.flatnonzero(column)) for column in Y.T]
     varying = [rows for rows in columns if 0 < len(rows) < len(Y)]
-    assert number(findings.constant) == len(columns) - len(varying)
+    assert number(findings.constant_labels) == len(columns) - len(varying)
     assert number(findings.duplicates) == len(varying) - len(set(varying))
-    assert number(findings.implied) == sum(a < b for a, b in itertools.permutations(varying, 2))
+    assert number(findings.implications) == sum(
+        a < b for a, b in itertools.permutations(varying, 2)
+    )
     assert number(findings.hapaxes) == list(Counter(map(tuple, Y)).values()).count(1)
-    for topic in (findings.imbalance, advice.folds, advice.relabelling, advice.classifier):
-        assert words.plain(topic(measured).evidence).endswith(".")
+    for topic in (findings.imbalance, advice.folds, advice.relabelling, advice.first_classifier):
+        assert words.sentence_as_text(topic(measured).evidence).endswith(".")
     for cost in measured.relabellings:
         done = ll.model_selection.HapaxRelabeler(cost.folds - 1).fit(None, Y).report_
         assert cost[1:] == (done.n_rows_changed, done.n_labelsets_after, len(done.labels_lost))
@@ -111,7 +113,7 @@ def test_what_is_found(case, topic, expected):
 
 def test_independent_labels_suggest_binary_relevance():
     Y = np.random.default_rng(0).random((500, 30)) < 0.3
-    assert "binary relevance" in advice.classifier(surveyed(Y)).headline
+    assert "binary relevance" in advice.first_classifier(surveyed(Y)).headline
 
 
 def test_a_label_that_one_part_lacks_is_named():
@@ -178,8 +180,8 @@ def test_a_share_is_never_rounded_to_none_or_all(share, text):
 
 
 def test_an_estimate_may_be_too_large_for_a_float():
-    assert words.roughly(930_851_337) == "930,000,000"
-    assert words.roughly(2**20_000) == "4.0 × 10⁶⁰²⁰"
+    assert words.rounded_estimate(930_851_337) == "930,000,000"
+    assert words.rounded_estimate(2**20_000) == "4.0 × 10⁶⁰²⁰"
 
 
 def test_a_report_is_a_value():
@@ -211,12 +213,12 @@ def test_bad_input(labels, message):
 
 
 def test_one_bit_is_singular():
-    assert "(1 bit)" in advice.classifier(surveyed([[1, 1], [0, 0]] * 20)).evidence
+    assert "(1 bit)" in advice.first_classifier(surveyed([[1, 1], [0, 0]] * 20)).evidence
 
 
 @pytest.mark.parametrize("labels", [np.tri(4), np.eye(4)])
 def test_the_lattices_clue_is_marked_as_unsupported(labels):
-    evidence = advice.classifier(surveyed(labels)).evidence
+    evidence = advice.first_classifier(surveyed(labels)).evidence
     assert "hypothesis that labellattice's benchmarks do not support" in evidence
 
 
