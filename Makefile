@@ -34,6 +34,7 @@ lint: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-lint ## Check style an
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest labellattice._core
 	$(BIN)/lint-imports
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
