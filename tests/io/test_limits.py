@@ -31,7 +31,7 @@ def test_absurd_sizes_are_refused(name, content, read):
 
 
 def test_huge_ids_cost_no_memory(read):
-    from scipy import sparse  # noqa: F401  Its import is not to be counted.
+    from scipy import sparse  # noqa: F401  Its import is not to be count_with_noun.
 
     tracemalloc.start()
     try:

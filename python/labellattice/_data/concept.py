@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._support.display import cell
 from .._support.errors import InputError
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from .indexing import Names
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Concept:
         return cell(names)
 
     def __repr__(self) -> str:
-        return f"<Concept {self._shown_intent()}: {counted(self._support, 'row')}>"
+        return f"<Concept {self._shown_intent()}: {count_with_noun(self._support, 'row')}>"
 
 
 def concepts_of(

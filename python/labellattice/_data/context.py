@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _core
 from .._support.errors import InputError
 from .._support.options import check_dense_size, resolve_threads
-from .._support.wording import counted, nearest_names
+from .._support.wording import count_with_noun, nearest_names
 from .concept import Concept, concepts_of
 from .convert import Converted, Convertible, convert, from_tags
 from .convert.cells import sparse_of
@@ -318,10 +318,8 @@ class Context:
         return Context._from_cells, (self._cells, self._label_names, self._row_names)
 
     def __repr__(self) -> str:
-        return (
-            f"<Context: {counted(self.n_rows, 'row')} × {counted(self.n_labels, 'label')}, "
-            f"{counted(self._cells.n_ones, 'one')}>"
-        )
+        rows, labels = count_with_noun(self.n_rows, "row"), count_with_noun(self.n_labels, "label")
+        return f"<Context: {rows} × {labels}, {count_with_noun(self._n_ones, 'one')}>"
 
 
 class HoldsContext(Protocol):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from .context import Context, LabelData, Names
 from .features.columns import Columns, Matrix
 
@@ -298,5 +298,5 @@ class Dataset:
 
     def __repr__(self) -> str:
         sizes = {"row": len(self), "label": self._context.n_labels, "feature": self.n_features}
-        counts = ", ".join(counted(n, noun) for noun, n in sizes.items())
+        counts = ", ".join(count_with_noun(n, noun) for noun, n in sizes.items())
         return f'<Dataset "{self._name}": {counts}>'

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.options import whole_number
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from .convert.cells import sparse_of
 from .indexing import Names
 
@@ -94,7 +94,7 @@ class Implications(Displayed):
     @property
     def hint(self) -> str:
         """The classifier that the shape suggests, as a sentence. It is a hypothesis to test."""
-        chain = f"a classifier chain in the order {quoted(self.longest_chain)}"
+        chain = f"a classifier chain in the order {quote_names(self.longest_chain)}"
         if self.shape == "antichain":
             reading = "No irreducible label implies another, which suggests binary relevance."
         elif self.shape == "chain":
@@ -121,7 +121,9 @@ class Implications(Displayed):
             "width of their order": self.width,
         }
         constant = {"no": self.unused, "every": self.universal}
-        notes = [f"On {rows} row: {quoted(names)}." for rows, names in constant.items() if names]
+        notes = [
+            f"On {rows} row: {quote_names(names)}." for rows, names in constant.items() if names
+        ]
         tables = {
             "Implications": self.implies,
             "Duplicates": self.duplicates,

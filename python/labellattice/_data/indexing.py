@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._support.errors import InputError
-from .._support.wording import counted, nearest_names
+from .._support.wording import count_with_noun, nearest_names
 
 Names: TypeAlias = tuple[str, ...]
 
@@ -27,8 +27,8 @@ def as_names(names: Iterable[object] | None, option: str) -> Names | None:
 def check_one_each(names: Names | None, size: int, side: str) -> None:
     if names is not None and len(names) != size:
         raise InputError(
-            f"{side}_names has {counted(len(names), 'name')}, but the data has "
-            f"{counted(size, side)}. Give one name per {side}."
+            f"{side}_names has {count_with_noun(len(names), 'name')}, but the data has "
+            f"{count_with_noun(size, side)}. Give one name per {side}."
         )
 
 
@@ -81,7 +81,7 @@ def row_positions(rows: Any, n_rows: int, row_names: Names | None) -> NDArray[np
     outside = given[(given < -n_rows) | (given >= n_rows)]
     if outside.size:
         raise InputError(
-            f"There is no row {outside[0]}: the data has {counted(n_rows, 'row')}, "
+            f"There is no row {outside[0]}: the data has {count_with_noun(n_rows, 'row')}, "
             "and positions count from 0."
         )
     return given.astype(np.int64) % n_rows

@@ -16,7 +16,7 @@ from .._data.context import LabelData, Names, as_context
 from .._lattice.lattice import Lattice, fitting_support
 from .._lattice.marks import Mark, marks
 from .._support.errors import InputError
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from .style import checked_count, plain_text_props, shorten_name
 
 LABEL_SIZE, ROW_SIZE = 9.0, 7.5
@@ -116,9 +116,8 @@ def legible_diagram(
 def _iceberg_note(drawn: Lattice, given: Lattice | None, min_support_asked: int) -> str:
     if drawn.bottom is not None:
         return ""
-    shown = (
-        f"the {counted(len(drawn), 'concept')} with at least {counted(drawn[-1].support, 'row')}"
-    )
+    rows = count_with_noun(drawn[-1].support, "row")
+    shown = f"the {count_with_noun(len(drawn), 'concept')} with at least {rows}"
     if drawn.min_support == min_support_asked:
         return f"Iceberg: {shown}."
     whole = "The lattice"

@@ -15,7 +15,7 @@ from .._data.context import Context
 from .._data.dataset import Dataset
 from .._data.features.attributes import NumberedAttributes
 from .._support.errors import LabelLatticeError, LabelLatticeWarning
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from .formats.names import TABLES
 from .options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options
 
@@ -59,7 +59,7 @@ def _options_hint(options: Options) -> list[str]:
     if isinstance(columns := options.label_columns, int):
         given.append(f"{LABEL_COLUMNS} {columns}")
     elif isinstance(columns, tuple):
-        given.append(f"{LABEL_COLUMNS} {quoted(columns)}")
+        given.append(f"{LABEL_COLUMNS} {quote_names(columns)}")
     for option, value in ((TAG_SEPARATOR, options.tag_separator), (ID_COLUMN, options.id_column)):
         if value is not None:
             given.append(f'{option} "{value}"')
@@ -76,10 +76,10 @@ def _label_losses(labels: Context, back: Context) -> list[str]:
         ]:
             numbered = all(name.isdecimal() for name in kept)
             how = "are numbered from 0" if numbered else "are changed"
-            lost.append(f"It does not hold the label names {quoted(changed)}: they {how}.")
+            lost.append(f"It does not hold the label names {quote_names(changed)}: they {how}.")
         if back.n_labels < labels.n_labels and not counts.all():
             unused = (name for name, count in zip(names, counts, strict=True) if not count)
-            lost.append(f"It does not hold the labels that no row has: {quoted(unused)}.")
+            lost.append(f"It does not hold the labels that no row has: {quote_names(unused)}.")
         if not lost:
             same = kept == set(names)
             lost.append(f"It does not hold the {'order' if same else 'names'} of the labels.")
@@ -107,12 +107,14 @@ def _column_losses(data: Dataset, back: Dataset, kind: str) -> list[str]:
     if not lost and not numbered and data.feature_names != back.feature_names:
         lost.append("It does not hold the feature names as they are.")
     if kind in ("fimi", "cxt", "libsvm", "xc") and (texts := columns.text_columns()):
-        lost.append(f"It does not hold the columns {quoted(texts)}.")
+        lost.append(f"It does not hold the columns {quote_names(texts)}.")
     has_weights = isinstance(columns, Instances) and columns.weights is not None
     if has_weights and kind not in ("arff", "mulan"):
         lost.append("It does not hold the row weights.")
     if per_line := columns.line_columns():
-        lost.append(f"It does not hold the columns that differ within a row: {quoted(per_line)}.")
+        lost.append(
+            f"It does not hold the columns that differ within a row: {quote_names(per_line)}."
+        )
     return lost
 
 

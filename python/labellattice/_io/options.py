@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from .._support.errors import InputError
-from .._support.wording import nearest_names, quoted
+from .._support.wording import nearest_names, quote_names
 
 LABEL_COLUMNS = "label_columns (--label-columns)"
 TAG_SEPARATOR = "tag_separator (--tag-separator)"
@@ -124,7 +124,9 @@ def chosen_columns(given: int | tuple[str | int, ...], names: Sequence[str]) -> 
     known = dict.fromkeys(names)
     chosen = [find_column(column, known, LABEL_COLUMNS) for column in given]
     if len(set(chosen)) < len(chosen):
-        raise InputError(f"{LABEL_COLUMNS} names a column twice: {quoted(chosen)}. Name each once.")
+        raise InputError(
+            f"{LABEL_COLUMNS} names a column twice: {quote_names(chosen)}. Name each once."
+        )
     return chosen
 
 

@@ -15,7 +15,7 @@ from .._data.convert.cells import cells_of
 from .._data.dataset import Dataset
 from .._data.features.columns import Columns
 from .._support.errors import InputError, warn
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from .formats.libsvm import LibsvmLayout
 from .formats.names import TABLES
 
@@ -68,7 +68,7 @@ def _all_labels(parts: Sequence[Dataset]) -> Names:
             own = set(part.label_names)
             warn(
                 f"{part._origin.files[0]} does not declare the labels "
-                f"{quoted(name for name in names if name not in own)}, so its rows lack them."
+                f"{quote_names(name for name in names if name not in own)}, so its rows lack them."
             )
     if all(part._origin.format in ("fimi", "libsvm", "xc") for part in parts):
         return tuple(sorted(names, key=int))

@@ -14,7 +14,7 @@ from .._data.dataset import Dataset
 from .._support.atomic import PathLike, atomic_write
 from .._support.errors import InputError, warn
 from .._support.options import one_of
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from .formats.arff import read_arff
 from .formats.line_writing import cxt_of, fimi_of, libsvm_of
 from .formats.mulan import label_file_beside, label_file_content, sidecar_of
@@ -61,7 +61,7 @@ def write(
         if kind is None:
             raise InputError(
                 f"its suffix names no format. Use one such as .csv or .arff, or give {FORMAT}: "
-                f"{quoted(FORMATS, len(FORMATS))}."
+                f"{quote_names(FORMATS, len(FORMATS))}."
             )
         content, attempts = _content(data, target, kind, form)
         files = {target: content}

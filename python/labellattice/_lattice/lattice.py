@@ -19,7 +19,7 @@ from .._support.display import Displayed, Page
 from .._support.errors import InputError, TooLargeError
 from .._support.options import resolve_min_support, resolve_threads, whole_number
 from .._support.progress import ProgressBar
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 
 if TYPE_CHECKING:
     import polars as pl
@@ -78,7 +78,7 @@ def fitting_support(
 
 def too_many_concepts(max_concepts: int, fitting: int) -> TooLargeError:
     return TooLargeError(
-        f"The lattice has more than {counted(max_concepts, 'concept')}, the limit that "
+        f"The lattice has more than {count_with_noun(max_concepts, 'concept')}, the limit that "
         f"max_concepts (--max-concepts) sets. Raise it, or take the iceberg at "
         f"min_support={fitting} (--min-support {fitting}), which fits."
     )
@@ -281,7 +281,9 @@ class Lattice(Displayed):
 
         title = "Concept lattice"
         if self.bottom is None:
-            title = f"Iceberg of the concepts with at least {counted(self._min_support, 'row')}"
+            title = (
+                f"Iceberg of the concepts with at least {count_with_noun(self._min_support, 'row')}"
+            )
         first = self[:_SHOWN_CONCEPTS]
         table = pl.DataFrame(
             {"support": [c.support for c in first], "intent": [c._shown_intent() for c in first]}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._data.context import Names
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 
 if TYPE_CHECKING:
     from .lattice import Lattice
@@ -49,7 +49,7 @@ def marks(lattice: Lattice) -> list[Mark]:
         own = rows[starts[at] : starts[at + 1]]
         if context._row_names is not None and len(own) <= _MAX_ROW_NAMES:
             return tuple(context._row_names[row] for row in own)
-        return (counted(len(own), "row"),) if len(own) else ()
+        return (count_with_noun(len(own), "row"),) if len(own) else ()
 
     def radius(support: int) -> float:
         share = support / max(context.n_rows, 1)

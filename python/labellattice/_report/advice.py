@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from .._support.wording import counted, in_bits
+from .._support.wording import count_with_noun, in_bits
 from .findings import Finding
 from .survey import Survey
 from .words import count_with_verb, mark_name, name_list, percent
@@ -31,7 +31,9 @@ def folds(survey: Survey) -> Finding:
     headline = f"The data can bear {most:,} folds with every label in each"
     if most == 1:
         headline = "No split can put every label in every fold"
-    sentences = [f"The rarest label in use is on {counted(most, 'row')}."] if len(used) else []
+    sentences = (
+        [f"The rarest label in use is on {count_with_noun(most, 'row')}."] if len(used) else []
+    )
     if len(scarce):
         sentences = [
             f"{count_with_verb(len(scarce), 'label is', 'labels are')} on fewer than "
@@ -66,12 +68,12 @@ def relabelling(survey: Survey) -> Finding:
         evidence = f"The rarest labelset has {survey.rarest_labelset:,} rows."
         return Finding("relabelling", "fine", headline, evidence, histogram)
     share = cost.rows_changed / summary.n_rows
-    lost = counted(cost.labels_lost, "label") if cost.labels_lost else "no label"
+    lost = count_with_noun(cost.labels_lost, "label") if cost.labels_lost else "no label"
     costly = cost.labels_lost > 0 or share > 0.1
     verdict = "That is a high price: split without it." if costly else "Splitting does not need it."
     evidence = (
         f"{purpose}, so that every fold can have every labelset. It would change "
-        f"{counted(cost.rows_changed, 'row')}, leave {cost.labelsets_left:,} of the "
+        f"{count_with_noun(cost.rows_changed, 'row')}, leave {cost.labelsets_left:,} of the "
         f"{summary.n_labelsets:,} labelsets and erase {lost}. {verdict}"
     )
     call = (

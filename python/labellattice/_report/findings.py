@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from .landmarks import distance, other_landmarks
 from .survey import Survey
 from .words import count_with_verb, mark_name, name_list, percent
@@ -114,7 +114,7 @@ def implications(survey: Survey) -> Finding:
     return Finding(
         "implied",
         "note",
-        f"One label implies another in {counted(rules.n_implications, 'pair')}",
+        f"One label implies another in {count_with_noun(rules.n_implications, 'pair')}",
         " ".join([*examples, meaning, survey.pairs_caveat]).strip(),
         call,
     )
@@ -168,7 +168,8 @@ def hapaxes(survey: Survey) -> Finding:
     number, share = summary.n_hapaxes, summary.n_hapaxes / summary.n_rows
     evidence = (
         "A hapax is a row whose combination of labels, its labelset, occurs only once. "
-        f"There {_is_or_are(summary.n_labelsets, 'labelset')} in {counted(summary.n_rows, 'row')}."
+        f"There {_is_or_are(summary.n_labelsets, 'labelset')} in "
+        f"{count_with_noun(summary.n_rows, 'row')}."
     )
     if not number:
         return Finding("hapaxes", "fine", "No row is a hapax", evidence, call)
@@ -180,8 +181,8 @@ def hapaxes(survey: Survey) -> Finding:
 
 
 def _row_count_text(survey: Survey, label: str) -> str:
-    return counted(int(survey.counts[survey.context._label_positions(label)[0]]), "row")
+    return count_with_noun(int(survey.counts[survey.context._label_positions(label)[0]]), "row")
 
 
 def _is_or_are(number: int, noun: str) -> str:
-    return f"{'is' if number == 1 else 'are'} {counted(number, noun)}"
+    return f"{'is' if number == 1 else 'are'} {count_with_noun(number, noun)}"

@@ -19,7 +19,7 @@ from .._core import __version__
 from .._figures import hasse_layout
 from .._measures.summary import CAPTIONS
 from .._support.display import cell
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from . import figures, triangle, words
 from .findings import Finding
 from .survey import PLAN_CUTOFF, Survey
@@ -71,7 +71,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         cell=cell,
         concept_count=words.concept_count,
-        counted=counted,
+        count_with_noun=count_with_noun,
         name_list=words.name_list,
         percent=words.percent,
         points=_svg_points,

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .errors import InputError, TooLargeError
-from .wording import quoted
+from .wording import quote_names
 
 RandomState: TypeAlias = "int | np.random.RandomState | np.random.Generator | None"
 
@@ -37,7 +37,7 @@ def flag(value: object, name: str) -> bool:
 def one_of(value: object, name: str, choices: Collection[str]) -> str:
     """`value`, if it is among `choices`."""
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} is {value!r:.60}. Give one of {quoted(choices, limit=12)}.")
+        raise InputError(f"{name} is {value!r:.60}. Give one of {quote_names(choices, limit=12)}.")
     return value
 
 

@@ -20,7 +20,7 @@ from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.estimators import as_input_error, checked_features, clone_with_seed
 from .._support.options import RandomState, resolve_seed, whole_number
-from .._support.wording import nearest_names, quoted
+from .._support.wording import nearest_names, quote_names
 from ..model_selection import LabelsetKFold
 from ._base import Classifier, run_jobs
 from ._checks import checked_share
@@ -148,8 +148,8 @@ def _scorer(scoring: Any) -> tuple[str, dict[str, Any]]:
     if scoring in get_scorer_names():
         return scoring, {scoring: get_scorer(scoring)}
     raise InputError(
-        f"scoring is {scoring!r:.60}. Give one of {quoted(METRICS)}, or a scikit-learn scorer. "
-        + nearest_names(str(scoring), [*METRICS, *get_scorer_names()])
+        f"scoring is {scoring!r:.60}. Give one of {quote_names(METRICS)}, or a scikit-learn "
+        f"scorer. {nearest_names(str(scoring), [*METRICS, *get_scorer_names()])}"
     )
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from .._support.display import Displayed, Page
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -103,7 +103,7 @@ class Comparison(Displayed):
 
     def _ranked_over(self) -> str:
         count = len(self._rank_table())
-        return counted(count, "fold" if self._is_ranked_by_fold() else "data set")
+        return count_with_noun(count, "fold" if self._is_ranked_by_fold() else "data set")
 
     def _rank_table(self) -> NDArray[np.float64]:
         """The rank of each method (columns) in each data set or fold (rows)."""

@@ -18,7 +18,7 @@ from .._data.context import Context, LabelData, as_context
 from .._support.display import Displayed, Page
 from .._support.errors import InputError
 from .._support.options import RandomState, one_of, resolve_seed
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from ._checks import checked_share
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class ChainPlan(Displayed):
         if len(chained) > _SHOWN_PATHS:
             notes.append(f"... and {len(chained) - _SHOWN_PATHS:,} more paths")
         if alone:
-            notes.append(f"Binary relevance for {quoted(alone)}.")
+            notes.append(f"Binary relevance for {quote_names(alone)}.")
         facts = {"labels": len(self.label_names), "paths": len(chained), "alone": len(alone)}
         return Page("Chain plan", facts, notes, {"Links": self.links} if chained else {})
 
@@ -214,7 +214,7 @@ def _checked_permutation(context: Context, order: object) -> list[int]:
         columns[int(column)] = None
     missing = [name for column, name in enumerate(context.label_names) if column not in columns]
     if missing:
-        raise InputError(f"order is no permutation: it lacks {quoted(missing)}. {remedy}")
+        raise InputError(f"order is no permutation: it lacks {quote_names(missing)}. {remedy}")
     return list(columns)
 
 
@@ -258,7 +258,7 @@ def _adopt_plan(plan: ChainPlan, context: Context, extra_links: bool) -> ChainPl
     names = {plan.label_names, context.label_names} - {context._numbered_labels}
     if len(plan.label_names) != context.n_labels or len(names) > 1:
         raise InputError(
-            f"The plan is for the labels {quoted(plan.label_names)}, but the data has "
-            f"{quoted(context.label_names)}. Plan again with these labels."
+            f"The plan is for the labels {quote_names(plan.label_names)}, but the data has "
+            f"{quote_names(context.label_names)}. Plan again with these labels."
         )
     return ChainPlan(next(iter(names), plan.label_names), plan.paths, plan._links)

@@ -12,7 +12,7 @@ from .._data.context import Context, LabelData, as_nonempty_context
 from .._measures.entropy import Coordinates, smet
 from .._measures.summary import labelset_histogram
 from .._support.display import Displayed, FrozenTable, Page
-from .._support.wording import quoted
+from .._support.wording import quote_names
 from ._parts import Parts, read_parts
 from ._rows import Groups, number_groups
 from ._tally import LabelsetTally, LabelTally, Tally
@@ -124,7 +124,7 @@ class SplitAudit(Displayed):
             "Labels missing from training": labels.filter("untrained")["label"],
             "Labels that no row has": labels.filter(count=0)["label"],
         }
-        notes = [f"{text}: {quoted(names)}." for text, names in named.items() if len(names)]
+        notes = [f"{text}: {quote_names(names)}." for text, names in named.items() if len(names)]
         avoidable = self.defects.filter(pl.col("avoidable") > 0)
         notes += [
             f"{defect.capitalize()}, avoidably: {count:,}."

@@ -10,7 +10,7 @@ import numpy as np
 from .._data.context import Context
 from .._data.dataset import Dataset
 from .._support.errors import InputError
-from .._support.wording import counted, nearest_names
+from .._support.wording import count_with_noun, nearest_names
 from ._rows import Rows, number_groups
 from ._split import rows_by_part
 
@@ -86,7 +86,8 @@ def _part_positions(rows: Any, name: object, context: Context) -> Rows:
 def _parts_from_column(column: list[Any], n_rows: int) -> dict[str, Rows]:
     if len(column) != n_rows:
         raise InputError(
-            f"parts has {counted(len(column), 'value')} for {counted(n_rows, 'row')}. {_FORMS}"
+            f"parts has {count_with_noun(len(column), 'value')} for "
+            f"{count_with_noun(n_rows, 'row')}. {_FORMS}"
         )
     of_row, values = number_groups(column, n_rows, noun="part")
     # -1 marks rows that are in no fold, as in scikit-learn's PredefinedSplit.

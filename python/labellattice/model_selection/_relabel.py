@@ -14,7 +14,7 @@ from .._measures.entropy import Coordinates, EntropyBalance, smet
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.errors import InputError, warn
 from .._support.options import RandomState, one_of, resolve_seed, whole_number
-from .._support.wording import counted, quoted
+from .._support.wording import count_with_noun, quote_names
 from ._rows import Rows, with_labels_of
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class RelabelReport(Displayed):
             "labels lost": len(self.labels_lost),
             **{name: f"{before:.4f} → {after:.4f}" for name, before, after in moves},
         }
-        notes = [f"Labels lost: {quoted(self.labels_lost, 40)}."] if self.labels_lost else []
+        notes = [f"Labels lost: {quote_names(self.labels_lost, 40)}."] if self.labels_lost else []
         tables = {}
         if changed:
             notes.append("Score models on the original labels: relabelled test rows flatter them.")
@@ -121,7 +121,7 @@ def check_threshold(threshold: object, top_frequency: int) -> int:
         )
         raise InputError(
             f"A threshold of {checked:,} leaves no labelset: the most frequent one has "
-            f"{counted(top_frequency, 'row')}. {limit}. Splitting needs no relabelling."
+            f"{count_with_noun(top_frequency, 'row')}. {limit}. Splitting needs no relabelling."
         )
     return checked
 
@@ -166,6 +166,6 @@ def warn_of_lost_labels(report: RelabelReport) -> None:
     if lost := report.labels_lost:
         warn(
             f"Relabelling at threshold {report.threshold:,} erased {len(lost):,} of the "
-            f"{len(report.by_label):,} labels: {quoted(lost)}. To keep them, lower the threshold, "
-            "or split without relabelling."
+            f"{len(report.by_label):,} labels: {quote_names(lost)}. To keep them, lower the "
+            "threshold, or split without relabelling."
         )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._data.context import context_in
 from .._data.dataset import Dataset
 from .._support.errors import InputError
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 
 Rows: TypeAlias = NDArray[np.int64]
 
@@ -33,7 +33,7 @@ def check_length(array: Any, name: str, n_rows: int) -> None:
         raise InputError(f"{name} is a {type(array).__name__}. {remedy}.")
     if length != n_rows:
         raise InputError(
-            f"{name} has {counted(length, 'row')}, but the labels have {n_rows:,}. "
+            f"{name} has {count_with_noun(length, 'row')}, but the labels have {n_rows:,}. "
             "Give both the same rows, in the same order."
         )
 

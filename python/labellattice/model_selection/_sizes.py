@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._support.errors import InputError
 from .._support.options import exact_share
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 
 # Shares such as 1/3 or 1 - 0.8 arrive with a float's error.
 _MAX_DENOMINATOR = 10**9
@@ -29,7 +29,8 @@ def fold_sizes(n_splits: int, n_rows: int) -> Sizes:
     if n_splits > n_rows:
         remedy = f"Ask for at most {n_rows:,} folds." if n_rows > 1 else "Give at least 2 rows."
         raise InputError(
-            f"The data has {counted(n_rows, 'row')}, too few for {n_splits:,} folds. {remedy}"
+            f"The data has {count_with_noun(n_rows, 'row')}, too few for {n_splits:,} folds. "
+            f"{remedy}"
         )
     size, n_larger = divmod(n_rows, n_splits)
     counts = [size + 1] * n_larger + [size] * (n_splits - n_larger)
@@ -104,7 +105,7 @@ def _checked_sizes(
 ) -> Sizes:
     if len(counts) > n_rows:
         raise InputError(
-            f"The data has {counted(n_rows, 'row')}, too few for {len(counts):,} parts. "
+            f"The data has {count_with_noun(n_rows, 'row')}, too few for {len(counts):,} parts. "
             "Give at least one row for each part."
         )
     if 0 in counts:

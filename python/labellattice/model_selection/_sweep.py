@@ -16,7 +16,7 @@ from .._support.display import Displayed, FrozenTable, Page
 from .._support.errors import InputError, warn
 from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
 from .._support.progress import ProgressBar
-from .._support.wording import counted
+from .._support.wording import count_with_noun
 from ._relabel import RelabelReport, Weights, check_threshold, max_frequency, relabel
 from ._rows import Rows, with_labels_of
 from ._sizes import fold_sizes
@@ -160,8 +160,8 @@ def _checked_thresholds(thresholds: Iterable[int] | None, top_frequency: int) ->
     if thresholds is None:
         if too_high := [str(step) for step in _USUAL_THRESHOLDS if step >= top_frequency]:
             warn(
-                f"The most frequent labelset has {counted(top_frequency, 'row')}, so the sweep "
-                "leaves out the default thresholds that no labelset passes: "
+                f"The most frequent labelset has {count_with_noun(top_frequency, 'row')}, so the "
+                "sweep leaves out the default thresholds that no labelset passes: "
                 f"{', '.join(too_high)}."
             )
         return [step for step in _USUAL_THRESHOLDS if step < top_frequency]

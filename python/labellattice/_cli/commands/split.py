@@ -9,7 +9,7 @@ import typer
 
 from ..._support.errors import InputError, warn
 from ..._support.options import whole_number
-from ..._support.wording import counted
+from ..._support.wording import count_with_noun
 from ..destinations import Force, Output, destinations
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
@@ -93,7 +93,7 @@ def split(
     if column is None:
         for path, rows in zip(paths, parts, strict=True):
             write_back.write_like(data.take(rows), path)
-            tell(f"Wrote {counted(len(rows), 'row')} to {path}.")
+            tell(f"Wrote {count_with_noun(len(rows), 'row')} to {path}.")
     else:
         numbers = np.full(len(data), -1)
         for number, rows in enumerate(parts):

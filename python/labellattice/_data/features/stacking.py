@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..._core import formats
 from ..._support.errors import InputError
-from ..._support.wording import quoted
+from ..._support.wording import quote_names
 from .attributes import Attribute, NumberedAttributes
 from .instances import Instances, arrays_of, csr_of, stack_columns
 
@@ -49,8 +49,9 @@ def _align_attributes(first: Instances, part: Instances) -> Instances:
     kinds = [{(a.name, a.values is None) for a in each.attributes} for each in (first, part)]
     if unshared := sorted({name for name, _ in kinds[0] ^ kinds[1]}):
         raise InputError(
-            f"The features cannot be stacked: not all files have {quoted(unshared)}, or not with "
-            "one type. Give the files the same columns, or use only the labels: data.context."
+            f"The features cannot be stacked: not all files have {quote_names(unshared)}, or "
+            "not with one type. Give the files the same columns, or use only the labels: "
+            "data.context."
         )
     return part.select([attribute.name for attribute in first.attributes])
 

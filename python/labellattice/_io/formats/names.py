@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from ..._support.errors import InputError
-from ..._support.wording import quoted
+from ..._support.wording import quote_names
 from ..options import FORMAT
 from ..source import Source, split_name
 
@@ -38,7 +38,7 @@ def named_format(name: object) -> str:
     """The format that the user's `format` stands for."""
     known = _format_named(str(name)) or _ONLY_WRITTEN.get(str(name).lower().removeprefix("."))
     if known is None:
-        raise InputError(f'{FORMAT} is "{name}". Give one of {quoted(FORMATS, len(FORMATS))}.')
+        raise InputError(f'{FORMAT} is "{name}". Give one of {quote_names(FORMATS, len(FORMATS))}.')
     return known
 
 

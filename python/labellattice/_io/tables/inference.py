@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from ..._support.errors import InputError, warn
-from ..._support.wording import quoted
+from ..._support.wording import quote_names
 from ..formats.mulan import read_label_file
 from ..options import (
     ID_COLUMN,
@@ -150,9 +150,9 @@ def _infer(table: Table, names: Sequence[str], options: Options, plan: Plan) -> 
     if len(candidates) == 1 and (sure or not bits or options.tag_separator or options.id_column):
         plan.tags = candidates[0]
     elif candidates:
-        choices = [f"the tags in {quoted([name])}" for name in candidates[:8]]
+        choices = [f"the tags in {quote_names([name])}" for name in candidates[:8]]
         if bits:
-            choices.append(f"the 0/1 columns {quoted(bits)}")
+            choices.append(f"the 0/1 columns {quote_names(bits)}")
         raise InputError(
             f"the labels could be {' or '.join(choices)}. Choose with {LABEL_COLUMNS}."
         )
@@ -189,8 +189,9 @@ def _indicators(table: Table, marks: dict[str, Marks], bits: list[str], plan: Pl
             plan.notes.append(f'column "{name}" is empty, and so not a label')
     if not labels:
         raise MissingColumnError(
-            f"no column holds 0 and 1 or lists of tags; the columns are {quoted(table.cells)}. "
-            f"Name the labels with {LABEL_COLUMNS}, and for one label a line give {ID_COLUMN} too."
+            f"no column holds 0 and 1 or lists of tags; the columns are "
+            f"{quote_names(table.cells)}. Name the labels with {LABEL_COLUMNS}, and for one label "
+            f"a line give {ID_COLUMN} too."
         )
     return [name for name in table.cells if name in labels]
 

@@ -15,7 +15,7 @@ from ..._data.context import Context, Names
 from ..._data.convert.cells import cells_of
 from ..._data.dataset import Dataset, Origin
 from ..._support.errors import InputError, warn
-from ..._support.wording import quoted
+from ..._support.wording import quote_names
 from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, MissingColumnError, Options
 from ..source import Source
 from .columns import Rows, TableColumns, TableLayout, first_lines, varies_within_rows
@@ -45,7 +45,7 @@ def _sheet_with_labels(sheets: Sequence[Table], options: Options) -> Table:
         return sheets[0]
     found = [sheet for sheet in sheets if sheet.n_rows and _has_labels(sheet, options)]
     if len(found) != 1:
-        names = quoted(sheet.style.sheet for sheet in found or sheets)
+        names = quote_names(sheet.style.sheet for sheet in found or sheets)
         raise InputError(f"the data could be on any of the sheets {names}. Choose with {SHEET}.")
     return replace(
         found[0], notes=(f'the data is on sheet "{found[0].style.sheet}"', *found[0].notes)
@@ -147,7 +147,9 @@ def _inference_notes(plan: Plan, labels: Indicators | Tags, options: Options) ->
             return []
         n = len(labels.columns)
         what = f"{n:,} columns" if n > 1 else "column"
-        return [f"the labels are the {what} {quoted(labels.columns)}; change with {LABEL_COLUMNS}"]
+        return [
+            f"the labels are the {what} {quote_names(labels.columns)}; change with {LABEL_COLUMNS}"
+        ]
     separated = labels.separator not in (None, LIST_TEXT)
     how = f', split at "{labels.separator}"' if separated else ""
     what = "0/1 vectors" if labels.is_vector else "tags"
@@ -166,4 +168,4 @@ def _similar_tags_note(context: Context, labels: Indicators | Tags) -> list[str]
         alike[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
     twins = [names for names in alike.values() if len(names) > 1]
     more = f", as are {len(twins) - 1:,} more such groups" if len(twins) > 1 else ""
-    return [f"{quoted(twins[0])} are different labels{more}"] if twins else []
+    return [f"{quote_names(twins[0])} are different labels{more}"] if twins else []

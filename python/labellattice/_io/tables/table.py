@@ -10,7 +10,7 @@ from typing import TypeAlias
 import polars as pl
 
 from ..._support.errors import InputError, TooLargeError, warn
-from ..._support.wording import quoted
+from ..._support.wording import quote_names
 from ..source import named_error
 
 MAX_COLUMNS = 100_000
@@ -128,8 +128,8 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
     for table in tables:
         if lacking := [name for name in examples if name not in table.cells]:
             warn(
-                f"{table.parts[0].path} lacks the columns {quoted(lacking)}: in its rows, such a "
-                "label is absent and such a feature is missing."
+                f"{table.parts[0].path} lacks the columns {quote_names(lacking)}: in its rows, "
+                "such a label is absent and such a feature is missing."
             )
     guards = _all_guards(tables)
     cells, raw_cells = {}, {}
@@ -146,7 +146,7 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
         except pl.exceptions.PolarsError:
             raise InputError(
                 f'column "{name}" has different types in the files: '
-                f"{quoted(piece.dtype for piece in pieces)}. Give it one type."
+                f"{quote_names(piece.dtype for piece in pieces)}. Give it one type."
             ) from None
         if guards and name in guards.columns:
             pairs = zip(tables, pieces, strict=True)
