@@ -1,18 +1,19 @@
-"""Our chain against scikit-learn's, with a linear base, 400 labels and sparse features."""
+"""Our linear chain against scikit-learn's and against a NumPy loop."""
 
 import numpy as np
 import pytest
-from scipy import sparse
 from sklearn import multioutput
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import maxabs_scale
 from threadpoolctl import threadpool_limits
 
+from benches.baselines.chains import StackedChain
 from benches.measure import best_seconds
 from labellattice import classifiers as c
-from tests.data import load
+from tests.data import MULTILABEL, load
 
-ROWS, FEATURES, LABELS = 2000, 2000, 400
-BASE = LogisticRegression()
+TRAINING_ROWS, PREDICTED_ROWS = 200, 2000
+BASE = LogisticRegression(solver="liblinear", random_state=0)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -21,41 +22,45 @@ def _one_core():
         yield
 
 
-@pytest.fixture(scope="module")
-def problem():
-    """About six labels and 50 words in a row. Each label brings words of its own."""
-    random = np.random.default_rng(0)
-    Y = (random.random((2 * ROWS, LABELS)) < 0.015).astype(int)
-    words = sparse.random_array((LABELS, FEATURES), density=0.003, rng=random)
-    noise = sparse.random_array((2 * ROWS, FEATURES), density=0.007, rng=random)
-    X = sparse.csr_array(4 * (sparse.csr_array(Y) @ words + noise))
-    return X[:ROWS], Y[:ROWS], X[ROWS:]
+class Problem:
+    """A data set and both chains. Few rows train them, but every label that varies is there."""
+
+    def __init__(self, name):
+        data = load(name)
+        X, Y = maxabs_scale(data.X), data.Y[:, np.ptp(data.Y, axis=0) > 0]
+        shuffled = np.random.default_rng(0).permutation(len(Y))
+        rows = np.unique([*shuffled[:TRAINING_ROWS], *Y.argmax(axis=0), *Y.argmin(axis=0)])
+        self.name, self.training, self.new = name, (X[rows], Y[rows]), X[shuffled[-PREDICTED_ROWS:]]
+        self.ours, self.peer = c.ClassifierChain(BASE), multioutput.ClassifierChain(BASE)
+
+    def fitted(self, chain):
+        return chain if hasattr(chain, "estimators_") else chain.fit(*self.training)
 
 
-@pytest.fixture(scope="module")
-def chains():
-    return c.ClassifierChain(BASE), multioutput.ClassifierChain(BASE)
+@pytest.fixture(scope="module", params=MULTILABEL)
+def problem(request):
+    return Problem(request.param)
 
 
-def fitted(chain, X, Y):
-    return chain if hasattr(chain, "estimators_") else chain.fit(X, Y)
+def test_fit(race, problem):
+    ours, [theirs] = race(
+        "chain: fit",
+        problem.name,
+        lambda: problem.ours.fit(*problem.training),
+        {"scikit-learn": lambda: problem.peer.fit(*problem.training)},
+        rounds=1 if problem.training[1].shape[1] > 50 else 3,
+    )
+    assert np.allclose(ours.estimators_[-1].coef_, theirs.estimators_[-1].coef_)
 
 
-def test_fit(race, problem, chains):
-    (X, Y, _), (ours, peer) = problem, chains
-    case = "chain, 400 labels: fit, against scikit-learn"
-    race(case, lambda: ours.fit(X, Y), lambda: peer.fit(X, Y), rounds=5, peer_rounds=5)
-    assert np.allclose(ours.estimators_[-1].coef_, peer.estimators_[-1].coef_)
-
-
-@pytest.mark.parametrize("rows", [ROWS, 1])
-def test_predict(race, problem, chains, rows):
-    X, Y, new = problem
-    ours, peer = (fitted(chain, X, Y) for chain in chains)
-    case = f"chain, 400 labels: predict {rows:,} × {FEATURES:,}, against scikit-learn"
-    found, expected = race(case, lambda: ours.predict(new[:rows]), lambda: peer.predict(new[:rows]))
-    assert found.any()
-    assert np.array_equal(found, expected)
+@pytest.mark.parametrize(("work", "n_rows"), [("many rows", PREDICTED_ROWS), ("one row", 1)])
+def test_predict(race, problem, work, n_rows):
+    ours, peer = problem.fitted(problem.ours), problem.fitted(problem.peer)
+    stacked, X = StackedChain(peer), problem.new[:n_rows]
+    peers = {"scikit-learn": lambda: peer.predict(X), "NumPy": lambda: stacked.predict(X)}
+    found, results = race(f"chain: predict {work}", problem.name, lambda: ours.predict(X), peers)
+    for expected in results:
+        assert np.array_equal(found, expected)
 
 
 def test_plan(record):

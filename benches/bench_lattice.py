@@ -1,12 +1,22 @@
 """Lattices with their edges, and what needs no lattice."""
 
+import numpy as np
 import pytest
 
 import labellattice as ll
-from benches.baselines.lattice import peer_lattice
+from benches.baselines.lattice import extents_and_edges
+from benches.data import ALL, load_context
 from benches.measure import best_seconds, run_python
 from labellattice._figures.hasse_layout import legible_diagram
 from tests.data import load
+
+# These have over 1,000,000 concepts, the default limit of a lattice.
+TOO_LARGE = (
+    *("bms1", "cal500", "chess", "connect", "delicious", "euall", "kosarak-head", "retail"),
+    *("t10i4d100k", "youtube"),
+)
+# On these the baseline needs over 20 seconds.
+TOO_SLOW = ("citeulike-a-tags", "marvel")
 
 MILLION_ROWS = """
 import time, labellattice as ll
@@ -17,33 +27,32 @@ print(time.perf_counter() - start)
 """
 
 
-def edges(labels, **options):
-    return ll.concept_lattice(labels, **options).edges
+@pytest.mark.parametrize("name", [name for name in ALL if name not in TOO_LARGE + TOO_SLOW])
+def test_against_plain_python(race, name):
+    distinct = load_context(name).clarify().context
+    cells = distinct.to_numpy()
+
+    def ours():
+        lattice = ll.concept_lattice(distinct, n_jobs=1)
+        return lattice, lattice.edges
+
+    peers = {"plain Python": lambda: extents_and_edges(cells)}
+    rounds = 1 if name == "mushroom" else 5
+    (lattice, edges), [(extents, pairs)] = race("lattice", name, ours, peers, rounds=rounds)
+    assert len(lattice) == len(extents)
+    assert degrees(edges, len(lattice)) == degrees(pairs, len(extents))
 
 
-# Of the data sets that the peer finishes in a minute, langlog has the most concepts.
-@pytest.mark.parametrize("clarified", [False, True], ids=["whole", "clarified"])
-def test_against_concepts(race, clarified):
-    context = load("langlog").context
-    if clarified:
-        context = context.clarify().context
-    ours, peer = race(
-        f"lattice with edges, {'clarified ' * clarified}langlog, against concepts",
-        lambda: edges(context),
-        lambda: peer_lattice(context),
-        peer_rounds=1,
-    )
-    assert len(ours) == sum(len(concept.upper_neighbors) for concept in peer)
+def degrees(edges, n_concepts):
+    """Each concept's numbers of upper and lower covers, in an order that ignores its position."""
+    counts = (np.bincount(ends, minlength=n_concepts).tolist() for ends in np.transpose(edges))
+    return sorted(zip(*counts, strict=True))
 
 
-@pytest.mark.parametrize(
-    ("name", "min_support"), [("enron", 0), ("bibtex", 0), ("imdb", 0), ("delicious", 100)]
-)
-def test_lattice_times(record, name, min_support):
-    context = load(name).context
-    seconds = best_seconds(lambda: edges(context, min_support=min_support))
-    detail = f"min_support={min_support}, {len(edges(context, min_support=min_support)):,} edges"
-    record(f"lattice with edges, {name}", seconds * 1000, "ms", detail=detail)
+def test_an_iceberg(record):
+    context = load("delicious").context
+    seconds = best_seconds(lambda: ll.concept_lattice(context, min_support=100).edges)
+    record("lattice, delicious at 100", seconds, "s")
 
 
 def refuse(context):

@@ -1,17 +1,26 @@
-"""The entropy triangle and pairwise dependence: against NumPy and scikit-learn, and at scale."""
+"""The entropy triangle and pairwise dependence: against NumPy and SciPy, and at scale."""
 
 import functools
 
 import numpy as np
 import pytest
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 import labellattice as ll
 from benches.baselines import measures as baseline
+from benches.data import ALL, load_context
 from benches.measure import best_seconds, run_python
-from tests.data import load
 
 ROWS, LABELS, CARDINALITY = 1_000_000, 30_000, 5
+# These have over 10,000 labels, so a matrix of all pairs takes over 1 GB.
+TOO_WIDE = ("citeulike-a-tags", "euall", "kosarak-head", "marvel", "retail", "youtube")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_core():
+    with threadpool_limits(1):
+        yield
 
 
 @functools.cache
@@ -19,26 +28,32 @@ def tags(n_rows):
     return ll.datasets.make_tags(n_rows, LABELS, cardinality=CARDINALITY, random_state=0)
 
 
-def test_smet(race):
-    cells = load("delicious").Y
-    ours, theirs = race(
-        "smet, delicious / NumPy unique per label",
-        lambda: ll.smet(cells),
-        lambda: baseline.smet(cells),
-        peer_rounds=1,
-    )
+@pytest.mark.parametrize("name", ALL)
+def test_smet(race, name):
+    context = load_context(name)
+    cells = context.to_sparse().astype(np.uint64)
+    peers = {"NumPy": lambda: baseline.smet_by_hashing(cells)}
+    ours, [theirs] = race("smet", name, lambda: ll.smet(context), peers)
     np.testing.assert_allclose(ours.by_label.drop("label").to_numpy(), theirs, atol=1e-9)
 
 
-def test_mutual_information(race):
-    cells = load("bibtex").Y
-    ours, theirs = race(
-        "mutual information, bibtex / scikit-learn loop",
-        lambda: ll.dependence.mutual_information(cells),
-        lambda: baseline.mutual_information(cells),
-        peer_rounds=1,
-    )
-    np.testing.assert_allclose(ours, theirs, atol=1e-9)
+@pytest.mark.parametrize("name", [name for name in ALL if name not in TOO_WIDE])
+@pytest.mark.parametrize(
+    ("measure", "by_product"),
+    [
+        (ll.dependence.mutual_information, baseline.mutual_information_by_product),
+        (ll.dependence.correlation, baseline.correlation_by_product),
+    ],
+    ids=["mutual_information", "correlation"],
+)
+def test_all_pairs(race, name, measure, by_product):
+    context = load_context(name)
+    cells = context.to_sparse().astype(np.float32)
+    dense = cells.toarray()
+    peers = {"sparse": lambda: by_product(cells), "BLAS": lambda: by_product(dense)}
+    ours, results = race(measure.__name__, name, lambda: measure(context), peers)
+    for theirs in results:
+        np.testing.assert_allclose(ours, theirs, atol=1e-9)
 
 
 @pytest.mark.parametrize("measure", [ll.describe, ll.smet])

@@ -1,15 +1,22 @@
-"""Reading: against liac-arff, at scale, and from a cold start."""
+"""Reading: against the quickest other readers, at scale, and from a cold start."""
 
 import bz2
+import gzip
+import re
 
+import arff
 import numpy as np
 import polars as pl
 import pytest
+from scipy import sparse
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 import labellattice as ll
+from benches.baselines import reading as baseline
 from benches.measure import run_python
 from tests import data as public
 
+DECOMPRESS = {".bz2": bz2.decompress, ".gz": gzip.decompress}
 N_ROWS, N_LABELS, TAGS_A_ROW = 1_000_000, 30_000, 5
 
 # The first, small file takes the imports and the start of Polars' threads out of the time.
@@ -22,28 +29,95 @@ print(len(data), data.context.n_labels, time.perf_counter() - start)
 """
 
 
-@pytest.mark.parametrize("name", ["delicious", "imdb"])
-def test_arff_with_features(name, race, tmp_path):
-    arff = pytest.importorskip("arff")
-    (path,) = public.files(name)
-    if path.suffix == ".bz2":
-        (tmp_path / path.stem).write_bytes(bz2.decompress(path.read_bytes()))
+every_data_set = pytest.mark.parametrize("name", public.MULTILABEL)
+
+
+def read_whole(path):
+    """`read` leaves the features for later, so ask for them."""
+    data = ll.read(path)
+    return data, data.X, data.to_sparse()
+
+
+def plain_arff(name, folder):
+    """The data set's first file, uncompressed, with its XML file if it has one."""
+    source, path = public.files(name)[0], folder / "data.arff"
+    copies = {path: source}
+    for labels in source.parent.glob(re.sub(r"-(train|sparse)$", "", source.stem) + ".xml"):
+        copies[path.with_suffix(".xml")] = labels
+    for copy, file in copies.items():
+        text = DECOMPRESS.get(file.suffix, bytes)(file.read_bytes())
+        # liac-arff refuses the bare backslash and apostrophe in one name of delicious.
+        copy.write_bytes(text.replace(b"\\'", b"_") if name == "delicious" else text)
+    return path
+
+
+def column_sums(table, positions):
+    """The sums of some columns, from whatever a peer returns."""
+    if sparse.issparse(table):
+        return table.sum(axis=0)[positions]
+    if not isinstance(table, list):
+        return pl.DataFrame(table)[:, positions].to_numpy().astype(float).sum(axis=0)
+    if isinstance(table[0], list):
+        return np.array(table, dtype=object)[:, positions].astype(float).sum(axis=0)
+    cells = np.array([cell for row in table for cell in row.items()], dtype=float)
+    return np.bincount(cells[:, 0].astype(int), cells[:, 1], max(positions) + 1)[positions]
+
+
+@every_data_set
+def test_arff(name, race, tmp_path):
+    path = plain_arff(name, tmp_path)
+    with path.open(encoding="utf-8") as file:
+        attributes = arff.load(file, return_type=arff.DENSE_GEN)["attributes"]
+    is_sparse = baseline.arff_body(path).startswith(b"{")
+    peers = {"liac-arff": lambda: baseline.arff_by_liac(path, is_sparse)}
+    if is_sparse:
+        peers["NumPy"] = lambda: baseline.sparse_arff_by_numpy(path, len(attributes))
     else:
-        # liac-arff refuses the bare backslash and apostrophe in one name.
-        for file in (path, path.with_suffix(".xml")):
-            (tmp_path / file.name).write_bytes(file.read_bytes().replace(b"\\'", b"_"))
-    (path,) = tmp_path.glob("*.arff")
+        peers["Polars"] = lambda: baseline.dense_arff_by_polars(path)
+        peers["PyArrow"] = lambda: baseline.dense_arff_by_pyarrow(path)
+    work = f"read {'sparse' if is_sparse else 'dense'} ARFF"
+    (data, X, Y), tables = race(work, name, lambda: read_whole(path), peers)
 
-    def ours():
-        data = ll.read(path)
-        return data.X.nnz + data.context.to_sparse().nnz
+    sums = dict(zip(data.feature_names, X.sum(axis=0), strict=True))
+    sums |= zip(data.label_names, Y.sum(axis=0), strict=True)
+    shared = {
+        at: sums[column]
+        for at, (column, kind) in enumerate(attributes)
+        if column in sums and kind in ("NUMERIC", "REAL", "INTEGER", ["0", "1"])
+    }
+    assert len(shared) >= data.n_labels
+    for table in tables:
+        np.testing.assert_allclose(column_sums(table, [*shared]), [*shared.values()], atol=1e-6)
 
-    def peer():
-        with path.open(encoding="utf-8") as file:
-            return arff.load(file, encode_nominal=True, return_type=arff.LOD)["data"]
 
-    n_values, rows = race(f"read {name} with X / liac-arff", ours, peer, peer_rounds=2)
-    assert n_values == sum(value != 0 for row in rows for value in row.values())
+@every_data_set
+def test_libsvm(name, race, tmp_path):
+    data, path = public.load(name), tmp_path / "data.svm"
+    dump_svmlight_file(data.X, data.to_sparse(), str(path), multilabel=True)
+    peers = {"scikit-learn": lambda: load_svmlight_file(path, multilabel=True, zero_based=True)}
+    (_, X, Y), [(their_X, rows)] = race("read libsvm", name, lambda: read_whole(path), peers)
+    assert (sparse.csr_array(X) != sparse.csr_array(their_X)).nnz == 0
+    assert np.diff(Y.indptr).tolist() == [len(row) for row in rows]
+
+
+@every_data_set
+def test_csv_of_indicators(name, race, tmp_path):
+    cells, path = public.load(name).Y, tmp_path / "data.csv"
+    pl.DataFrame(cells, orient="row").write_csv(path)
+    peers = {"Polars": lambda: pl.read_csv(path).to_numpy()}
+    ours, [theirs] = race("read CSV of indicators", name, lambda: ll.read(path).Y, peers)
+    assert np.array_equal(ours, theirs)
+
+
+@every_data_set
+def test_csv_of_tags(name, race, tmp_path):
+    rows, path = public.load(name).Y, tmp_path / "data.csv"
+    tags = ["|".join(f"tag{label}" for label in row.nonzero()[0]) or None for row in rows]
+    pl.DataFrame({"tags": tags}).with_row_index("id").write_csv(path)
+    options = {"label_columns": ["tags"], "tag_separator": "|", "id_column": "id"}
+    peers = {"Polars": lambda: baseline.tags_by_polars(path)}
+    ours, [(cells, names)] = race("read CSV of tags", name, lambda: ll.read(path, **options), peers)
+    assert np.array_equal(ours.select(names.to_list()).Y, cells.toarray())
 
 
 def tag_file(folder, suffix, n_rows):

@@ -1,15 +1,19 @@
-"""The splitter beside iterative-stratification and scikit-learn."""
+"""The splitter beside iterative-stratification, optisplit and scikit-learn."""
 
 import numpy as np
 import pytest
 from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
+from optisplit.cv_balance import optisplit
+from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold
 
+from benches.data import ALL_MULTILABEL, load_context
 from benches.measure import run_python
 from labellattice.model_selection import LabelsetKFold
 from tests.data import MULTILABEL, load
 
 SEEDS = range(5)
+PEER = "iterative-stratification"
 
 
 def folds(splitter, labels, seed, **groups):
@@ -30,32 +34,42 @@ def mean_flaws(splitter, labels):
     return np.mean([flaws(labels, folds(splitter, labels, seed)) for seed in SEEDS], axis=0)
 
 
-def test_balance(record):
-    ratios, extra_gaps = [], []
-    for name in MULTILABEL:
-        splitters = LabelsetKFold, MultilabelStratifiedKFold, KFold
-        ours, peer, plain = (mean_flaws(splitter, load(name).Y) for splitter in splitters)
-        ratios.append(ours[0] / peer[0])
-        extra_gaps.append(ours[1] - peer[1])
-        detail = "; ".join(
-            f"{what} {ours[at]:.3g}, {peer[at]:.3g}, KFold {plain[at]:.3g}"
-            for at, what in enumerate(("LD × 1000", "no positive", "size spread"))
-        )
-        record(f"LD against iterative-stratification, {name}", ratios[-1], detail=detail)
-    record("LD, geometric mean of those", np.exp(np.log(ratios).mean()))
-    record("label–fold pairs with no positive, most above it", max(extra_gaps), "")
-
-
-@pytest.mark.parametrize("name", ["bibtex", "delicious", "imdb"])
-def test_speed(race, name):
-    labels = load(name).Y
-    ours, peer = race(
-        f"5 folds of {name}, against iterative-stratification",
-        lambda: folds(LabelsetKFold, labels, 0),
-        lambda: folds(MultilabelStratifiedKFold, labels, 0),
-        peer_rounds=2,
+@pytest.mark.parametrize("name", ALL_MULTILABEL)
+def test_balance(compare, name):
+    labels = load_context(name).to_numpy()
+    splitters = LabelsetKFold, MultilabelStratifiedKFold, KFold
+    ours, peer, plain = (mean_flaws(splitter, labels) for splitter in splitters)
+    detail = "; ".join(
+        f"{what} {ours[at]:.3g}, {peer[at]:.3g}, KFold {plain[at]:.3g}"
+        for at, what in enumerate(("LD × 1000", "no positive", "size spread"))
     )
-    assert sum(map(len, ours)) == sum(map(len, peer)) == len(labels)
+    compare("LD", name, {PEER: ours[0] / peer[0]}, detail=detail)
+
+
+@pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
+@pytest.mark.parametrize("name", MULTILABEL)
+def test_balance_against_optisplit(compare, monkeypatch, name):
+    labels = load(name).Y
+    if labels.shape[1] > 100:
+        pytest.skip("optisplit scores the whole split again for each label")
+    # optisplit uses this alias, which NumPy 1.24 removed. Its seed has no effect.
+    monkeypatch.setattr(np, "int", int, raising=False)
+    # It divides by each label's count, and writes to the matrix that it gets.
+    present = sparse.csr_matrix(labels[:, labels.any(axis=0)], dtype=int)
+    splits = (optisplit(5, present.copy(), aim) for aim in ("ld", "rld"))
+    peer = min(flaws(labels, [test for _, test in split])[0] for split in splits)
+    ours = mean_flaws(LabelsetKFold, labels)[0]
+    detail = f"LD × 1000 {ours:.3g}, {peer:.3g}"
+    compare("LD at up to 100 labels", name, {"optisplit": ours / peer}, detail=detail)
+
+
+@pytest.mark.parametrize("name", ALL_MULTILABEL)
+def test_speed(race, name):
+    labels = load_context(name).to_numpy()
+    peers = {PEER: lambda: folds(MultilabelStratifiedKFold, labels, 0)}
+    ours, [theirs] = race("5 folds", name, lambda: folds(LabelsetKFold, labels, 0), peers)
+    for tests in (ours, theirs):
+        assert np.array_equal(np.sort(np.concatenate(tests)), np.arange(len(labels)))
 
 
 @pytest.mark.parametrize("name", ["emotions", "enron", "bibtex"])
@@ -78,6 +92,7 @@ def test_groups(record, name, n_groups):
 LARGE = """
 import sys
 import labellattice as ll
+from benches.data import ALL_MULTILABEL, load_context
 from benches.measure import best_seconds
 
 labels = ll.datasets.make_tags(int(sys.argv[1]), 30_000, cardinality=5, random_state=0).to_sparse()

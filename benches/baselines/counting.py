@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def _bitsets(matrix):
+def bitsets(matrix):
     return [
         int.from_bytes(np.packbits(line, bitorder="little").tobytes(), "little") for line in matrix
     ]
@@ -11,7 +11,7 @@ def _bitsets(matrix):
 
 def supports_by_intersection(matrix):
     """The support of every intent, straight from the definition. For small data only."""
-    rows = _bitsets(matrix)
+    rows = bitsets(matrix)
     intents = {(1 << matrix.shape[1]) - 1}
     for row in set(rows):
         intents |= {intent & row for intent in intents}
@@ -21,7 +21,7 @@ def supports_by_intersection(matrix):
 def in_close(matrix):
     """Count with In-Close: the partial canonicity test, inherited intents and failures, and the
     labels by ascending support."""
-    columns = sorted(_bitsets(matrix.T), key=int.bit_count)
+    columns = sorted(bitsets(matrix.T), key=int.bit_count)
     all_rows = (1 << len(matrix)) - 1
 
     def count_from(extent, earlier, candidates):

@@ -1,6 +1,38 @@
-"""Lattices straight from the definitions. An intent is a frozenset of column numbers."""
+"""Lattices in plain Python: a quick way, and oracles straight from the definitions.
+
+In the oracles, an intent is a frozenset of column numbers.
+"""
 
 import concepts
+import numpy as np
+
+from benches.baselines.counting import bitsets
+
+
+def extents_and_edges(distinct_rows):
+    """The extents as big integers, and the (lower, upper) positions of the edges.
+
+    The lower covers of an extent are the largest of its proper intersections with the columns.
+    """
+    top = (1 << len(distinct_rows)) - 1
+    positions, edges = {top: 0}, []
+    pending = [(top, 0, bitsets(np.ascontiguousarray(distinct_rows.T)))]
+    while pending:
+        extent, upper, columns = pending.pop()
+        parts = {extent & column for column in columns} - {extent}
+        covers = []
+        for part in sorted(parts, key=int.bit_count, reverse=True):
+            for cover in covers:
+                if part & cover == part:
+                    break
+            else:
+                covers.append(part)
+                n_known = len(positions)
+                lower = positions.setdefault(part, n_known)
+                edges.append((lower, upper))
+                if lower == n_known:
+                    pending.append((part, lower, parts))
+    return list(positions), edges
 
 
 def peer_lattice(context):
