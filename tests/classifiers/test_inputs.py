@@ -220,7 +220,7 @@ def test_the_limit_on_models_can_be_lifted():
 
 
 def test_the_parameters_of_the_base_are_checked_after_a_constant_label():
-    with pytest.raises(ValueError, match="'(C|alpha)' parameter"):
+    with pytest.raises(ValueError, match=r"'(C|alpha)' parameter"):
         c.ClassifierChain(LogisticRegression(**penalty(-1))).fit(X, Y * [0, 1, 1, 1])
 
 
