@@ -38,7 +38,7 @@ use_rust() {
 install_wheel() {
     "$uv" pip install --quiet --python "$folder/env" dist/*.whl --group test "$@"
     python --version
-    "$uv" pip tree --quiet --python "$folder/env" --package labellattice --depth 1
+    "$uv" pip tree --python "$folder/env" --package labellattice --depth 1
 }
 
 # The examples in the docstrings come from the installed package, and not from python/.
