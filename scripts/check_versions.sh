@@ -56,7 +56,8 @@ oldest-rust)
 arm)
     require aarch64-linux-gnu-gcc "Debian has it in gcc-aarch64-linux-gnu."
     require qemu-aarch64 "Debian has it in qemu-user."
-    use_rust rust rust-std-aarch64-unknown-linux-gnu
+    # The library must be of the same release as the compiler, which the solver does not ensure.
+    use_rust rust=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
     cargo test --locked --quiet -p labellattice-core --target aarch64-unknown-linux-gnu "$@"
