@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 
 from labellattice.classifiers import ClassifierChain, LabelPowerset, LabelsetDecoder
+from tests.classifiers.cases import penalty
 from tests.data import reference
 
 from .classifier_runs import TALK, cross_validated, held_out, print_table, saved
@@ -18,7 +19,7 @@ from .classifier_runs import TALK, cross_validated, held_out, print_table, saved
 CANDIDATES = {
     "extra trees": LabelPowerset(ExtraTreesClassifier(200)),
     **{
-        f"chain, C = {C}": ClassifierChain(LogisticRegression(C=C, max_iter=1000))
+        f"chain, C = {C}": ClassifierChain(LogisticRegression(**penalty(1 / C), max_iter=1000))
         for C in (0.1, 1, 10, 100)
     },
 }

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -65,7 +66,7 @@ def test_sparse_data_stays_sparse(method):
 
 @every_method
 def test_missing_values_are_for_the_base_to_judge(method):
-    holes = np.where(BY_COLOUR, np.nan, 0)
+    holes = np.where(BY_COLOUR, np.nan, np.arange(24)[:, None])
     model = method(DecisionTreeClassifier()).fit(holes, BY_COLOUR)
     assert_array_equal(model.predict(holes), BY_COLOUR)
     with pytest.raises(ValueError, match="NaN"):
@@ -86,6 +87,10 @@ def test_categorical_columns_reach_the_base(method, frame):
     base = HistGradientBoostingClassifier(max_iter=2, learning_rate=1, min_samples_leaf=1)
     frame = estimators.take(frame, np.tile(np.arange(24), 2))
     labels = np.tile(BY_COLOUR, (2, 1))
+    try:
+        clone(base).fit(frame, labels[:, 0])
+    except ValueError:
+        pytest.skip("In this version of scikit-learn, the base itself cannot read the frame.")
     assert_array_equal(method(base).fit(frame, labels).predict(frame), labels)
 
 

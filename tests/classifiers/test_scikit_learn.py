@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from numpy.testing import assert_array_equal
 from sklearn import config_context
 from sklearn.base import clone
@@ -39,6 +40,25 @@ EXPECTED_FAILURES = {
     "check_classifier_not_supporting_multiclass": WORDING,
     "check_classifiers_regression_target": WORDING,
 }
+if sklearn.__version__.startswith("1.6."):
+    # Its classes count from the first row's, and later versions' from the lowest.
+    EXPECTED_FAILURES |= {
+        "check_dict_unchanged": NUMBERED,
+        "check_dont_overwrite_parameters": NUMBERED,
+        "check_dtype_object": NUMBERED,
+        "check_estimators_fit_returns_self": NUMBERED,
+        "check_estimators_overwrite_params": NUMBERED,
+        "check_estimators_pickle": NUMBERED,
+        "check_f_contiguous_array_estimator": NUMBERED,
+        "check_fit2d_predict1d": NUMBERED,
+        "check_fit_check_is_fitted": NUMBERED,
+        "check_methods_sample_order_invariance": NUMBERED,
+        "check_methods_subset_invariance": NUMBERED,
+        "check_pipeline_consistency": NUMBERED,
+        "check_readonly_memmap_input": NUMBERED,
+        "check_sample_weight_equivalence_on_dense_data": NUMBERED,
+        "check_sample_weight_equivalence_on_sparse_data": NUMBERED,
+    }
 # The checks of sample weights compare two fits, which must therefore converge.
 PRECISE = LogisticRegression(solver="newton-cholesky", tol=1e-8)
 

@@ -59,7 +59,7 @@ def test_it_is_a_cv():
     [
         (False, {"groups": GROUPS}, GROUPS),
         (True, {"params": {"groups": GROUPS}}, GROUPS),
-        (True, {}, None),
+        (True, {"params": {}}, None),
     ],
 )
 def test_groups_reach_it(routing, options, groups):
