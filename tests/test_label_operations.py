@@ -55,6 +55,8 @@ def test_a_set_of_names_is_selected_in_column_order(coast):
     [
         (lambda data: data.select(["sunn"]), 'no label "sunn".*"sun"'),
         (lambda data: data.select(["sun", "sun"]), '"sun" is selected 2 times'),
+        (lambda data: data.select(data.label_counts > 1), "not by a boolean mask"),
+        (lambda data: data.extent([True, False, False, False]), "not by a boolean mask"),
         (lambda data: data.rename({"fogg": "mist"}), 'no label "fogg".*"fog"'),
         (lambda data: data.rename(["a", "b", "c", "d"]), "Give a dict"),
         (lambda data: data.rename({"fog": None}), 'new name of "fog" is None'),
@@ -103,3 +105,10 @@ def test_a_dataset_has_all_that_a_context_has():
 )
 def test_a_dataset_answers_as_its_context(coast, question):
     assert question(coast) == question(coast.context)
+
+
+def test_features_outlast_renaming_one_label_at_a_time(coast):
+    data = coast
+    for step in range(2000):
+        data = data.rename({data.label_names[0]: f"name {step}"})
+    assert data.X.tolist() == [[1.5], [2.5], [0.5]]

@@ -290,10 +290,15 @@ class Context:
     def _label_positions(self, label_names: Iterable[str] | str) -> list[int]:
         """The column of each name. A lone string is one name, not its letters."""
         lone = isinstance(label_names, str) or not isinstance(label_names, Iterable)
+        names = [label_names] if lone else list(label_names)
         try:
-            names = [label_names] if lone else label_names
             return [self._position_of_label[str(name)] for name in names]
         except KeyError as error:
+            if all(isinstance(name, bool | np.bool_) for name in names):
+                raise InputError(
+                    "Labels are chosen by name, and not by a boolean mask. Give "
+                    "itertools.compress(data.label_names, mask)."
+                ) from None
             name = error.args[0]
             raise InputError(
                 f'There is no label "{name}". {nearest_names(name, self.label_names)}'

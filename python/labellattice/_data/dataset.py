@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -66,7 +66,7 @@ class Dataset:
 
     _name: str
     _context: Context
-    _load: Callable[[], Columns | None] | None
+    _load_columns: Callable[[], Columns | None]
     _n_features: int | None
     _origin: Origin
 
@@ -79,11 +79,12 @@ class Dataset:
         name: str = "data",
     ) -> None:
         self._name, self._context, self._origin = str(name), Context(labels), Origin()
-        self._load = self._n_features = None
+        self._n_features = columns = None
         if X is not None:
             from .features.instances import Instances
 
-            self._columns = Instances.of_matrix(X, feature_names, self._context.n_rows)
+            columns = Instances.of_matrix(X, feature_names, self._context.n_rows)
+        self._load_columns = lambda: columns
 
     @classmethod
     def from_tags(
@@ -108,11 +109,8 @@ class Dataset:
         """A function in place of the columns puts off their cost until they are used."""
         data = cls.__new__(cls)
         data._name, data._context, data._origin = name, context, origin
-        data._load, data._n_features = None, n_features
-        if callable(columns):
-            data._load = columns
-        else:
-            data._columns = columns
+        data._n_features = n_features
+        data._load_columns = cache(columns) if callable(columns) else lambda: columns
         return data
 
     def _replace(
@@ -123,17 +121,19 @@ class Dataset:
         origin: Origin | None = None,
     ) -> Dataset:
         """A data set with the same rows and columns, and the given parts in place of its own."""
-        return Dataset._from_parts(
+        data = Dataset._from_parts(
             self._name if name is None else name,
             context or self._context,
             origin or self._origin,
-            lambda: self._columns,
-            self._n_features,
+            n_features=self._n_features,
         )
+        # Asking `self` for the columns would keep every earlier data set, and its arrays, alive.
+        data._load_columns = self._load_columns
+        return data
 
-    @cached_property
+    @property
     def _columns(self) -> Columns | None:
-        return self._load and self._load()
+        return self._load_columns()
 
     @property
     def name(self) -> str:
