@@ -29,7 +29,8 @@ def release(request):
 
 def test_the_released_interface_is_all_there(release):
     released = set((release / "interface.txt").read_text("utf-8").splitlines())
-    assert sorted(released - interface.interface()) == []
+    broken = sorted(released - interface.interface())
+    assert not broken, "\n".join(["No longer true:", *broken])
 
 
 @pytest.mark.parametrize(
