@@ -94,6 +94,17 @@ def test_bad_options(draw, message):
         draw()
 
 
+@pytest.mark.parametrize("shares", [(20, 30, 50), (1.5, -0.5, 0), (float("nan"), 0, 1), "abc"])
+def test_a_landmark_outside_the_triangle_is_refused(shares):
+    with pytest.raises(ll.InputError, match="outside the triangle"):
+        ll.plot.triangle({"published": ll.Coordinates(*shares)})
+
+
+def test_a_landmark_may_be_rounded():
+    ax = ll.plot.triangle({"published": ll.Coordinates(0.33, 0.33, 0.33)})
+    assert "published" in [text.get_text() for text in ax.texts]
+
+
 FIGURES = pytest.mark.parametrize(
     "draw", [lambda labels: ll.smet(labels).plot(), ll.plot.labelsets, ll.plot.dependence]
 )

@@ -154,7 +154,19 @@ def _split_balances_and_landmarks(
         if isinstance(item, EntropyBalance)
     ]
     landmarks = [(name, item) for name, item in items if isinstance(item, Coordinates)]
+    for name, point in landmarks:
+        _check_in_triangle(name, point)
     return data_sets, landmarks
+
+
+def _check_in_triangle(name: str, point: Coordinates) -> None:
+    # The slack admits shares that were published with two decimals.
+    are_shares = all(isinstance(share, Real) and float(share) > -0.02 for share in point)
+    if not are_shares or abs(sum(point) - 1) > 0.02:
+        raise InputError(
+            f"{name!r:.60} is at {point}, outside the triangle. "
+            "Give three shares from 0 to 1 that sum to 1."
+        )
 
 
 def _draw_data_set(
