@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -67,7 +68,10 @@ def test_sparse_data_stays_sparse(method):
 @every_method
 def test_missing_values_are_for_the_base_to_judge(method):
     holes = np.where(BY_COLOUR, np.nan, np.arange(24)[:, None])
-    model = method(DecisionTreeClassifier()).fit(holes, BY_COLOUR)
+    base = make_pipeline(
+        SimpleImputer(strategy="constant", fill_value=-1), DecisionTreeClassifier()
+    )
+    model = method(base).fit(holes, BY_COLOUR)
     assert_array_equal(model.predict(holes), BY_COLOUR)
     with pytest.raises(ValueError, match="NaN"):
         method(BASE).fit(X, Y).predict(X * np.nan)
