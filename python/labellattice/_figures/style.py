@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -108,8 +109,12 @@ def save(axes: Axes, path: PathLike) -> None:
 
     check_figure_path(path)
     figure = root_figure(axes)
+    # Drawn in memory, since a full disk makes Matplotlib's PDF writer fail with another error.
+    content = io.BytesIO()
     try:
-        with atomic_write(path) as temporary, mpl.rc_context({"svg.fonttype": "none"}):
-            figure.savefig(temporary, dpi=160, bbox_inches="tight")
+        with mpl.rc_context({"svg.fonttype": "none"}):
+            figure.savefig(content, format=Path(path).suffix[1:], dpi=160, bbox_inches="tight")
     finally:
         pyplot.close(figure)
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(content.getvalue())

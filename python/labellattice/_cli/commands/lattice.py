@@ -45,7 +45,7 @@ def lattice(
     Of a lattice too large to read, --plot draws the largest legible iceberg.
     """
     from ..._lattice.lattice import Lattice, fitting_support, too_many_concepts
-    from ..._support.atomic import atomic_write
+    from ..._support.atomic import all_or_none, atomic_write
     from ..._support.display import Page
     from ..._support.errors import InputError
     from ..._support.options import resolve_min_support, whole_number
@@ -70,10 +70,12 @@ def lattice(
         if plot_concepts is not None:
             style.checked_count(plot_concepts, "--plot-concepts", hasse_layout.MOST_DRAWN)
         diagram = hasse_layout.legible_diagram(built or context, plot_concepts, min_support=support)
-        style.save(_hasse.draw(diagram), plot)
-    if dot is not None and built is not None:
-        with atomic_write(dot) as temporary:
-            temporary.write_text(built.to_dot(), encoding="utf-8")
+    with all_or_none():
+        if plot is not None:
+            style.save(_hasse.draw(diagram), plot)
+        if dot is not None and built is not None:
+            with atomic_write(dot) as temporary:
+                temporary.write_text(built.to_dot(), encoding="utf-8")
 
     reduced, rules = context.reduce().context, context.implications()
     sizes = {

@@ -33,6 +33,7 @@ def relabel(
     """Give the rows of rare labelsets the nearest frequent one, in a new file."""
     from ..._data.context import as_nonempty_context
     from ..._io.write_back import write_like
+    from ..._support.atomic import all_or_none
     from ...model_selection import _relabel
     from ...model_selection._rows import with_labels_of
 
@@ -40,11 +41,12 @@ def relabel(
     context = as_nonempty_context(data)
     donors, report = _relabel.relabel(context, threshold, weights, seed)
     (path,) = destinations(data, output, ["relabelled"], plot, force)
-    if plot:
-        from ..._figures.style import save
+    with all_or_none():
+        if plot:
+            from ..._figures.style import save
 
-        save(report.plot(), plot)
-    write_like(data, path, labels=with_labels_of(context, donors))
+            save(report.plot(), plot)
+        write_like(data, path, labels=with_labels_of(context, donors))
     tell(f"Wrote {len(data):,} rows to {path}.")
     _relabel.warn_of_lost_labels(report)
     if json:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..._support.errors import InputError, warn
 from ..._support.options import whole_number
-from ..._support.wording import count_with_noun
+from ..._support.wording import count_with_noun, quote_names
 from ..destinations import Force, Output, destinations
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
@@ -59,6 +60,7 @@ def split(
 
     from ..._data.context import as_nonempty_context
     from ..._io import write_back
+    from ..._support.atomic import all_or_none
     from ...model_selection import audit_split
     from ...model_selection._sizes import fold_sizes, part_sizes
     from ...model_selection._split import assign_rows
@@ -86,24 +88,42 @@ def split(
 
     endings = part_names if column is None else ["folds" if folds else "parts"]
     paths = destinations(data, output, endings, plot, force)
-    if plot:
-        from ..._figures.style import save
+    with all_or_none():
+        if plot:
+            from ..._figures.style import save
 
-        save(audit.plot(), plot)
+            save(audit.plot(), plot)
+        if column is None:
+            for path, rows in zip(paths, parts, strict=True):
+                write_back.write_like(data.take(rows), path)
+        else:
+            numbers = np.full(len(data), -1)
+            for number, rows in enumerate(parts):
+                numbers[rows] = number
+            write_back.write_like(data, paths[0], extra={column: numbers})
     if column is None:
         for path, rows in zip(paths, parts, strict=True):
-            write_back.write_like(data.take(rows), path)
             tell(f"Wrote {count_with_noun(len(rows), 'row')} to {path}.")
+        if len(paths) > 1:
+            _warn_of_earlier_parts(paths, part_names[0])
     else:
-        numbers = np.full(len(data), -1)
-        for number, rows in enumerate(parts):
-            numbers[rows] = number
-        write_back.write_like(data, paths[0], extra={column: numbers})
         tell(f'Wrote {len(data):,} rows to {paths[0]}, with the new column "{column}".')
     if json:
         print_json({"files": list(map(str, paths)), "seed": seed, **audit._plain()})
     else:
         print(audit)
+
+
+def _warn_of_earlier_parts(paths: list[Path], first_name: str) -> None:
+    """A split into fewer parts, or under other names, replaces only some of an earlier one."""
+    start, _, end = paths[0].name.rpartition(f"-{first_name}.")
+    pattern = rf"{re.escape(start)}-(train|validation|dev|test|(fold|part)[0-9]+)\.{re.escape(end)}"
+    files = (path for path in paths[0].parent.glob("*") if re.fullmatch(pattern, path.name))
+    if earlier := sorted(set(files) - set(paths)):
+        warn(
+            f"Not of this split, and so likely to share rows with its parts: "
+            f"{quote_names(earlier)}. Remove what an earlier split left."
+        )
 
 
 def _parse_size(text: str) -> int | float:
