@@ -14,7 +14,7 @@ import typer
 
 from .._core import __version__
 from .._support.errors import LabelLatticeError, LabelLatticeWarning
-from .output import tell
+from .output import checked_output, tell, use_utf8
 
 # In the order of the help, which is that in which a new user needs them.
 _COMMANDS = (
@@ -64,11 +64,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:  # The process is ours, and not that of a caller.
         arguments = sys.argv[1:]
         _collect_garbage_rarely()
+        use_utf8()
     with warnings.catch_warnings():
         warnings.simplefilter("default", LabelLatticeWarning)
         warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
         try:
-            _application(next(iter(arguments), None))(arguments, prog_name="labellattice")
+            with checked_output():
+                _application(next(iter(arguments), None))(arguments, prog_name="labellattice")
         except LabelLatticeError as error:
             tell(f"Error: {error}")
             sys.exit(2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import functools
+import glob
 import inspect
 import os
 import re
@@ -64,13 +65,18 @@ class Inputs:
         typer.Option("--header/--no-header", help="Whether a table has a header, if unclear."),
     ] = None
 
+    @functools.cached_property
+    def paths(self) -> list[str]:
+        """The files, with wildcards expanded."""
+        return [path for file in self.files for path in _matches(file) or [file]]
+
     def read_stacked(self, *, reserved: Sequence[str] = ()) -> Dataset:
         """All files as one data set. The `reserved` columns are never inferred to be labels."""
-        return self._read(self.files, reserved)
+        return self._read(self.paths, reserved)
 
     def read_each(self) -> list[Dataset]:
         """One data set per file."""
-        return [self._read([file], ()) for file in self.files]
+        return [self._read([file], ()) for file in self.paths]
 
     def _read(self, files: list[str], reserved: Sequence[str]) -> Dataset:
         from .._io.options import checked_options
@@ -93,6 +99,17 @@ class Inputs:
         for note in data._origin.notes:
             tell(note)
         return data
+
+
+def _matches(pattern: str) -> list[str]:
+    """The files that `*` and `?` stand for. The shells of Windows leave that to the program.
+
+    Typer could do it, but would expand the values of options too.
+    """
+    path = os.path.expanduser(pattern)
+    if not re.search("[*?]", path) or os.path.lexists(path):
+        return []
+    return sorted(glob.glob(path.replace("[", "[[]")))
 
 
 def parse_label_columns(text: str | None) -> int | str | list[str] | None:

@@ -2,15 +2,52 @@
 
 from __future__ import annotations
 
+import contextlib
+import errno
+import io
 import json
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._support.display import printable
+from .._support.errors import InputError
 
 JSON_VERSION = 1
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def use_utf8() -> None:
+    """Print UTF-8 whatever the locale, which on Windows gives a redirect a narrow code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+@contextlib.contextmanager
+def checked_output() -> Iterator[None]:
+    """Make a full disk an `InputError`, and stop quietly if the reader of a pipe has left."""
+    try:
+        try:
+            yield
+        finally:
+            # Left to Python's exit, a failure would be a traceback.
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (*_NO_ROOM, errno.EPIPE):
+            raise
+        # This drops what is still in the buffer, so that it does not fail again at exit.
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
+        if error.errno == errno.EPIPE:
+            sys.exit(1)
+        raise InputError(
+            f"Cannot write {error.filename or 'the output'}: {error.strerror}. "
+            "Make room on its disk, or send it elsewhere."
+        ) from error
 
 
 def tell(message: str) -> None:

@@ -17,11 +17,11 @@ def read_by_name(inputs: Inputs) -> dict[str, Dataset]:
     from .._data.context import as_nonempty_context
 
     data_sets = inputs.read_each()
-    for file, data in zip(inputs.files, data_sets, strict=True):
+    for file, data in zip(inputs.paths, data_sets, strict=True):
         as_nonempty_context(data, file)
     names = [data.name for data in data_sets]
     distinct = len(set(names)) == len(names)
-    return dict(zip(names if distinct else inputs.files, data_sets, strict=True))
+    return dict(zip(names if distinct else inputs.paths, data_sets, strict=True))
 
 
 def print_side_by_side(results: Mapping[str, Displayed]) -> None:

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
-from polars.io.plugins import register_io_source
 
 from .._data.context import Names
 from .._support.atomic import atomic_write
+from .._support.display import CONTROL_CHARACTERS, printable
 from .._support.errors import InputError
 from .spreadsheet_text import guard_table
 
 SEPARATORS = "|;,^~"
 _FORMS = {".parquet": "parquet", ".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+# JSON itself escapes only those below the space.
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in CONTROL_CHARACTERS if code > ord(" ")}
 
 
 def form_of(path: Path | None, json: bool) -> str:
@@ -39,12 +41,18 @@ def separator_for(names: Names) -> str:
     )
 
 
-def as_text(batches: Iterator[pl.DataFrame], names: Names, form: str) -> Iterator[str]:
-    """The pieces of a CSV or JSON Lines file."""
+def as_text(
+    batches: Iterator[pl.DataFrame], names: Names, form: str, *, for_terminal: bool = False
+) -> Iterator[str]:
+    """The pieces of a CSV or JSON Lines file. A terminal gets control characters spelt out."""
     if form == "jsonl":
-        yield from (batch.write_ndjson() for batch in batches)
+        pieces = (batch.write_ndjson() for batch in batches)
+        yield from (piece.translate(_JSON_ESCAPES) if for_terminal else piece for piece in pieces)
         return
     joined = pl.col("intent").cast(pl.List(pl.String)).list.join(separator_for(names))
+    if for_terminal:
+        controls = list(map(chr, CONTROL_CHARACTERS))
+        joined = joined.str.replace_many(controls, list(map(printable, controls)))
     yield "intent,support\n"
     for batch in batches:
         yield guard_table(batch.with_columns(joined)).write_csv(include_header=False)
@@ -53,8 +61,23 @@ def as_text(batches: Iterator[pl.DataFrame], names: Names, form: str) -> Iterato
 def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -> None:
     with atomic_write(path) as temporary:
         if form == "parquet":
-            schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
-            register_io_source(lambda *_: batches, schema=schema).sink_parquet(temporary)
+            _write_parquet(batches, names, temporary)
         else:
             with temporary.open("w", encoding="utf-8", newline="") as file:
                 file.writelines(as_text(batches, names, form))
+
+
+def _write_parquet(batches: Iterator[pl.DataFrame], names: Names, path: Path) -> None:
+    """One row group for each batch.
+
+    Polars' own sink would hold the main thread until the search ends, and with it any signal.
+    """
+    from pyarrow import parquet
+
+    empty = pl.DataFrame(schema={"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
+    with (
+        path.open("wb") as file,
+        parquet.ParquetWriter(file, empty.to_arrow().schema, compression="zstd") as writer,
+    ):
+        for batch in batches:
+            writer.write_table(batch.to_arrow())

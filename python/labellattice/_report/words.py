@@ -15,7 +15,7 @@ from .._figures.style import shorten_name
 _OPEN, _CLOSE = "\u2068", "\u2069"
 _ESCAPES = {
     code: f"\\u{code:04x}"
-    for codes in (range(0x202A, 0x202F), range(0x2066, 0x206A), range(0xD800, 0xE000))
+    for codes in (range(0x202A, 0x202F), range(0x2066, 0x206A))
     for code in codes
 }
 

@@ -12,12 +12,17 @@ if TYPE_CHECKING:
     import polars as pl
 
 _SHOWN_ROWS = 20
-_CONTROL_CHARACTERS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+CONTROL_CHARACTERS = (*range(32), *range(127, 160))
+# Surrogates stand for the bytes of a file's name that are not UTF-8.
+_NOT_IN_XML = (*range(0xD800, 0xE000), 0xFFFE, 0xFFFF)
+_SPELT_OUT = {code: f"\\x{code:02x}" for code in CONTROL_CHARACTERS} | {
+    code: f"\\u{code:04x}" for code in _NOT_IN_XML
+}
 
 
 def printable(text: str) -> str:
-    """Users' text with its control characters spelt out, so that it cannot steer a terminal."""
-    return text.translate(_CONTROL_CHARACTERS)
+    """Users' text with the characters spelt out that would steer a terminal or break an SVG."""
+    return text.translate(_SPELT_OUT)
 
 
 def cell(value: object) -> str:
@@ -82,13 +87,16 @@ class Page:
     tables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
 
     def text(self) -> str:
-        width = max(map(len, self.facts), default=0)
-        facts = [f"  {name:<{width}}  {cell(value)}" for name, value in self.facts.items()]
+        shown = [(printable(name), cell(value)) for name, value in self.facts.items()]
+        width = max((len(name) for name, _ in shown), default=0)
+        facts = [f"  {name:<{width}}  {value}" for name, value in shown]
         blocks = ["\n".join([printable(self.title), *facts])]
         blocks += [
             textwrap.fill(printable(note), 88, break_on_hyphens=False) for note in self.notes
         ]
-        blocks += [f"{caption}\n{table_text(table)}" for caption, table in self.tables.items()]
+        blocks += [
+            f"{printable(caption)}\n{table_text(table)}" for caption, table in self.tables.items()
+        ]
         return "\n\n".join(blocks)
 
     def html(self) -> str:

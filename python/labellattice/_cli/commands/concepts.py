@@ -40,15 +40,18 @@ def concepts(
     form = form_of(output, json)
     data = inputs.read_stacked()
     names = data.label_names
+    to_terminal = sys.stdout is not None and sys.stdout.isatty()
     if output is not None:
         check_outputs(data, [output])
-    elif progress is None and sys.stdout.isatty():
+    elif progress is None and to_terminal:
         progress = False
     if form == "csv" and (separator := separator_for(names)) != SEPARATORS[0]:
         tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')
     batches = iter_concepts(data, min_support=support, n_jobs=jobs, progress=progress)
     with contextlib.closing(batches):
         if output is None:
-            sys.stdout.writelines(as_text(batches, names, form))
+            for piece in as_text(batches, names, form, for_terminal=to_terminal):
+                # Unbuffered output hides a write that was cut short, so another must follow it.
+                print(piece[:-1], end=piece[-1:])
         else:
             save(batches, names, form, output)

@@ -40,11 +40,11 @@ def report(
 
     path = output or unused_path("report")
     check_page_path(path)
-    check_number_of_data_sets(len(inputs.files))
+    check_number_of_data_sets(len(inputs.paths))
     data_sets = read_by_name(inputs)
     for data in data_sets.values():
         check_outputs(data, [path])
-    files = zip(data_sets, dict.fromkeys(inputs.files), strict=True)
+    files = zip(data_sets, dict.fromkeys(inputs.paths), strict=True)
     result = build_report(
         data_sets, {name: _code_to_read(inputs, file) for name, file in files}, progress
     )
