@@ -85,7 +85,9 @@ def test_numbered_labels(folder, suffix, Y):
     warned = written(Y, folder / f"n.{suffix}")
     back = ll.read(folder / f"n.{suffix}")
     assert rows_of(back) == rows_of(ll.Dataset(Y))
-    assert bool(warned) == (suffix not in ("txt", "cxt") and not Y.any(axis=0).all())
+    loses_labels = suffix not in ("txt", "cxt") and not Y.any(axis=0).all()
+    gains_a_feature = suffix == "svm" and not Y.any(axis=1).all()
+    assert bool(warned) == (loses_labels or gains_a_feature)
 
 
 @pytest.mark.parametrize("suffix", ["arff", "cxt", "csv", "tsv", "jsonl", "parquet", "xlsx"])

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib
 import os
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from .._data.context import Context, LabelData
 from .._data.dataset import Dataset
-from .._support.atomic import PathLike, atomic_write
+from .._support.atomic import PathLike, all_or_none, atomic_write
 from .._support.errors import InputError, warn
 from .._support.options import one_of
 from .._support.wording import quote_names
@@ -19,9 +17,8 @@ from .formats.arff import read_arff
 from .formats.line_writing import cxt_of, fimi_of, libsvm_of
 from .formats.mulan import label_file_beside, label_file_content, sidecar_of
 from .formats.names import FORMATS, TABLES, format_to_write, named_format
-from .losses import describe_losses
+from .losses import arff_losses, line_losses
 from .options import FORMAT, Options
-from .reading import read_sources
 from .source import COMPRESSIONS, Source, prefix_errors_with, split_name
 
 
@@ -63,38 +60,31 @@ def write(
                 f"its suffix names no format. Use one such as .csv or .arff, or give {FORMAT}: "
                 f"{quote_names(FORMATS, len(FORMATS))}."
             )
-        content, attempts = _content(data, target, kind, form)
+        content, lost = _content(data, target, kind, form)
         files = {target: content}
         if kind == "mulan":
             files[sidecar_of(target)] = label_file_content(data.label_names)
         elif kind == "arff":
-            check_label_file(target, content, data.context)
-        # Read back from a path with no label file beside it: an old one is about to be replaced.
-        source = Source(Path(os.devnull, f"file.{kind}"), content)
-        lost = describe_losses(data, kind, partial(read_sources, [(source, kind)]), attempts)
-        if not content:
-            lost.append("An empty file cannot be read back.")
+            _check_label_file(target, content, data.context)
     save(files)
+    if not content:
+        lost.append("An empty file cannot be read back.")
     if lost:
-        warn(f"{target}: {' '.join(lost)}".replace(f"{source.path}: ", ""))
+        warn(f"{target}: {' '.join(lost)}")
 
 
-def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[bytes, list[Options]]:
-    """The content, and the options with which to try reading it."""
+def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[bytes, list[str]]:
+    """The content, and sentences on what it does not hold."""
     if kind in TABLES:
         return _table_content(data, path, kind, form)
     if form is not None:
         raise InputError(f"form (--form) is for tables, and {kind} is none. Leave it out.")
-    attempts = [Options()]
     if kind in ("arff", "mulan"):
         from .formats.arff_writing import arff_of
 
-        text = arff_of(data)
-        if data._columns is not None and data._columns.id_column is not None:
-            attempts.append(Options(id_column=data._columns.id_column))
-    else:
-        text = line_text(data, data.context, kind)
-    return text.encode(), attempts
+        text, attributes = arff_of(data)
+        return text.encode(), arff_losses(data, attributes)
+    return line_text(data, data.context, kind).encode(), line_losses(data, kind)
 
 
 def line_text(data: Dataset, labels: Context, kind: str) -> str:
@@ -106,32 +96,31 @@ def line_text(data: Dataset, labels: Context, kind: str) -> str:
 
 def _table_content(
     data: Dataset, path: Path, kind: str, form: str | None
-) -> tuple[bytes, list[Options]]:
+) -> tuple[bytes, list[str]]:
+    from .tables.losses import table_losses
     from .tables.table import Style
-    from .tables.writing import FORMS, cells_of_data, table_content, usual_form
+    from .tables.writing import FORMS, draft_of, table_content, usual_form
 
     form = usual_form(data, kind) if form is None else one_of(form, "form (--form)", FORMS)
-    cells, labels, id_column = cells_of_data(data, kind, form)
+    draft = draft_of(data, kind, form)
     style = Style(
         delimiter="\t" if kind == "tsv" else ",",
         is_array=split_name(path).suffix.lower() == ".json",
     )
-    columns = -len(labels) if len(labels) > 1 else tuple(labels)
-    attempts = [Options(), Options(columns)]
-    if id_column is not None:
-        attempts += [Options(id_column=id_column), Options(columns, id_column=id_column)]
-    if form != "indicators":
-        attempts.append(Options(columns, "|", id_column))
-    return table_content(cells, kind, style), attempts
+    return table_content(draft.cells, kind, style), table_losses(data, draft, kind)
 
 
-def check_label_file(path: Path, content: bytes, labels: Context) -> None:
+def _check_label_file(path: Path, content: bytes, labels: Context) -> None:
     """Refuse to write an ARFF file where an XML file would make readers take other labels."""
     found = label_file_beside(path)
     if found is None:
         return
+    header = content[: content.index(b"\n@data\n")] + b"\n@data\n"
     try:
-        agrees = read_arff(Source(path, content), Options()).label_names == labels.label_names
+        empty = read_arff(Source(path, header), Options())
+        agrees = empty.label_names == labels.label_names
+        if agrees and (label_file := empty._origin.layout.label_file):
+            label_file.check_hierarchy(labels)
     except InputError:
         agrees = False
     if not agrees:
@@ -143,8 +132,9 @@ def check_label_file(path: Path, content: bytes, labels: Context) -> None:
 
 def save(files: Mapping[Path, bytes]) -> None:
     """Write all the files or none, each compressed as its suffix says."""
-    with contextlib.ExitStack() as stack:
+    with all_or_none():
         for path, content in files.items():
             module = COMPRESSIONS.get(path.suffix.lower())
             packed = importlib.import_module(module).compress(content) if module else content
-            stack.enter_context(atomic_write(path)).write_bytes(packed)
+            with atomic_write(path) as temporary:
+                temporary.write_bytes(packed)

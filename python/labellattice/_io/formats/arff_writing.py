@@ -19,14 +19,18 @@ from ..._data.features.instances import (
     integer_instances,
     stack_columns,
 )
+from ..._support.display import printable
 from ..._support.errors import InputError
 from .arff import ArffLayout, meka_labels
 
 _MAX_DENSE_LABELS = 200
+_MAX_DENSE_LABEL_CELLS = 10_000_000
+_MAX_SPARSE_SHARE = 0.2
+"""A sparse row takes about six characters for a 1, and a dense one two for every cell."""
 
 
-def arff_of(data: Dataset) -> str:
-    """The labels first, with MEKA's `-C` to say so."""
+def arff_of(data: Dataset) -> tuple[str, Instances]:
+    """The text, and all its attributes. The labels are first, with MEKA's `-C` to say so."""
     labels = data.context
     if labels.n_labels == 0:
         raise InputError("ARFF needs at least one label. Write CSV.")
@@ -35,15 +39,22 @@ def arff_of(data: Dataset) -> str:
     if labels._row_names is not None and (others is None or others.id_column is None):
         ids = Attribute("id", "string", ["", *labels.row_names])
         positions = integer_instances({"id": np.arange(1, labels.n_rows + 1)})
-        whole = _append_attributes(whole, replace(positions, declared=(ids,)))
+        whole = _append_attributes(whole, replace(positions, declared=(ids,), id_column="id"))
     if others is not None:
         whole = replace(_append_attributes(whole, others), weights=others.weights)
-    if others is not None and others.n_features:
-        is_sparse = others.is_sparse
-    else:
-        is_sparse = labels.n_labels > _MAX_DENSE_LABELS
-    name = data.name.replace(":", " ")
-    return _text(f"{name}: -C {labels.n_labels}", replace(whole, is_sparse=is_sparse))
+    has_sparse_features = others is not None and others.n_features > 0 and others.is_sparse
+    whole = replace(whole, is_sparse=has_sparse_features or _is_mostly_absent_labels(labels, whole))
+    name = printable(data.name).replace(":", " ")
+    return _text(f"{name}: -C {labels.n_labels}", whole), whole
+
+
+def _is_mostly_absent_labels(labels: Context, whole: Instances) -> bool:
+    """Whether dense rows would be out of proportion. If not, more tools can read them."""
+    is_large = (
+        labels.n_labels > _MAX_DENSE_LABELS
+        or labels.n_rows * labels.n_labels > _MAX_DENSE_LABEL_CELLS
+    )
+    return is_large and whole.values.nnz < _MAX_SPARSE_SHARE * labels.n_rows * len(whole.attributes)
 
 
 def arff_like(
@@ -88,7 +99,10 @@ def _append_attributes(first: Instances, second: Instances) -> Instances:
         renamed[name] = free_name(name, taken)
         taken.add(renamed[name])
     attributes = tuple(a._replace(name=renamed.get(a.name, a.name)) for a in second.attributes)
-    return first.with_attributes_of(replace(second, declared=attributes))
+    both = first.with_attributes_of(replace(second, declared=attributes))
+    if second.id_column is None:
+        return both
+    return replace(both, id_column=renamed.get(second.id_column, second.id_column))
 
 
 def _text(relation: str, whole: Instances) -> str:
@@ -96,5 +110,21 @@ def _text(relation: str, whole: Instances) -> str:
     declarations = [f"@attribute {quote(a.name)} {a.declaration}" for a in whole.attributes]
     header = "\n".join([f"@relation {quote(relation)}", "", *declarations, "", "@data\n"])
     weights = [] if whole.weights is None else whole.weights.tolist()
+    if whole.is_sparse:
+        whole = _with_explicit_strings(whole)
     texts = [attribute.values for attribute in whole.attributes]
     return header + formats.arff_text(arrays_of(whole.values), texts, weights, whole.is_sparse)
+
+
+def _with_explicit_strings(whole: Instances) -> Instances:
+    """With no string at position 0, which a sparse row omits. Weka would read another string."""
+    attributes = list(whole.attributes)
+    strings = [at for at, each in enumerate(attributes) if each.declaration.lower() == "string"]
+    if not strings:
+        return whole
+    for at in strings:
+        attributes[at] = attributes[at]._replace(values=["", *(attributes[at].values or ())])
+    n_rows = whole.values.shape[0]
+    offsets = np.arange(n_rows + 1) * len(strings)
+    ones = as_csr((np.ones(offsets[-1]), np.tile(strings, n_rows), offsets), whole.values.shape)
+    return replace(whole, declared=tuple(attributes), values=as_csr(whole.values + ones))

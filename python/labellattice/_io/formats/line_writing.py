@@ -18,6 +18,8 @@ def label_ids(labels: Context, kind: str) -> Sequence[str]:
     names = labels.label_names
     if kind == "xc":
         fits = names == tuple(map(str, range(1, len(names) + 1)))
+        # The reader counts from 1 only if the last id occurs.
+        fits = fits and bool(labels.label_counts[-1:].all())
     else:
         fits = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
     return names if fits else tuple(map(str, range(len(names))))
@@ -47,24 +49,31 @@ def libsvm_of(data: Dataset, labels: Context, kind: str) -> str:
         values = np.append(np.zeros(len(unused)), X.data)
         columns = np.append(unused, X.indices).astype(np.int64)
         X = as_csr((values, columns, offsets), X.shape)
-    ids = label_ids(labels, kind)
-    if kind == "xc" and ids and not labels.label_counts[-1]:
-        ids = tuple(map(str, range(len(ids))))
     header = f"{labels.n_rows} {width} {labels.n_labels}\n" if kind == "xc" else ""
-    return header + formats.libsvm_text(labels._cells, ids, arrays_of(X, first))
+    text = formats.libsvm_text(labels._cells, label_ids(labels, kind), arrays_of(X, first))
+    has_empty_rows = not (labels._row_lengths() + np.diff(X.indptr)).all()
+    if has_empty_rows and (width or kind == "libsvm"):
+        # scikit-learn skips a line with nothing on it, so an empty row gets an explicit 0.
+        text = re.sub("(?m)^ $", f" {first}:0", text)
+    return header + text
 
 
 def cxt_of(labels: Context) -> str:
     """A name is one line that is not empty and has no outer spaces."""
-    rows = _one_line_names(labels.row_names)
-    columns: dict[str, None] = {}
-    for name in _one_line_names(labels.label_names):
-        columns[free_name(name, columns)] = None
+    rows = one_line_names(labels.row_names)
+    columns = cxt_label_names(labels)
     grid = np.full((labels.n_rows, labels.n_labels + 1), ord("\n"), dtype=np.uint8)
     grid[:, :-1] = np.frombuffer(b".X", dtype=np.uint8)[labels.to_numpy()]
     lines = ["B", "", str(labels.n_rows), str(labels.n_labels), "", *rows, *columns, ""]
     return "\n".join(lines) + grid.tobytes().decode()
 
 
-def _one_line_names(names: Sequence[str]) -> list[str]:
+def cxt_label_names(labels: Context) -> list[str]:
+    names: dict[str, None] = {}
+    for name in one_line_names(labels.label_names):
+        names[free_name(name, names)] = None
+    return list(names)
+
+
+def one_line_names(names: Sequence[str]) -> list[str]:
     return [re.sub(r"[\r\n]+", " ", name).strip(" \t") or "_" for name in names]

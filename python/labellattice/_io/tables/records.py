@@ -106,7 +106,7 @@ def read_parquet(source: Source, options: Options) -> Table:
         ) from None
     style = Style(
         typed=True,
-        metadata={_HUGGING_FACE: described} if described else {},
+        footer=source.data[-8 - int.from_bytes(source.data[-8:-4], "little") :],
         classes=_class_names(described or ""),
     )
     part = Part(source.path, frame.height, lambda row: f"row {row + 1}")

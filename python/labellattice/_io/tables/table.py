@@ -44,7 +44,8 @@ class Style:
     sheet: str | None = None
     is_array: bool = False
     """Whether the JSON was one array."""
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    footer: bytes | None = None
+    """The end of a Parquet file, which holds its schema."""
     classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The names that the integers of a column stand for."""
     guards: Guards | None = None

@@ -109,7 +109,7 @@ def read_tags(table: Table, name: str, separator: str | None) -> tuple[Context, 
             + f". Correct it, or name the label columns with {LABEL_COLUMNS}.",
         )
     if declared is None:
-        tags = _unify_accents(tags)
+        tags = unify_accents(tags)
     names = declared or tuple(map(str, sorted({tag for tag in tags if tag != ""})))
     position = {label: at for at, label in enumerate(names)}
     label_of = np.array([position.get(str(tag), -1) for tag in tags], dtype=np.int32)
@@ -163,7 +163,7 @@ def _tag(item: Any, separator: str | None, declared: Sequence[str] | None) -> An
     return int(item)
 
 
-def _unify_accents(tags: list[Any]) -> list[Any]:
+def unify_accents(tags: list[Any]) -> list[Any]:
     """One spelling for tags that differ only in whether their accents are separate characters."""
     composed = {t: unicodedata.normalize("NFC", t) for t in tags if isinstance(t, str)}
     spellings = Counter(composed.values())
