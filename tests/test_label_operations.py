@@ -112,3 +112,13 @@ def test_features_outlast_renaming_one_label_at_a_time(coast):
     for step in range(2000):
         data = data.rename({data.label_names[0]: f"name {step}"})
     assert data.X.tolist() == [[1.5], [2.5], [0.5]]
+
+
+def test_features_follow_thousands_of_takes():
+    random, X = np.random.default_rng(0), np.arange(20.0).reshape(10, 2)
+    data = ll.Dataset(np.eye(10), X=X)
+    for _ in range(2000):
+        rows = random.permutation(10)
+        data, X = data.take(rows).rename({}), X[rows]
+    assert np.array_equal(data.take([3, 3]).X, X[[3, 3]])
+    assert np.array_equal(data.Y.argmax(axis=1), X[:, 0] / 2)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -37,6 +37,27 @@ class Origin:
     notes: tuple[str, ...] = ()
     """What the reader inferred. The command line says it."""
     citation: str | None = None
+
+
+class _TakenColumns:
+    """Some rows of the columns that `load` gives, taken on first use."""
+
+    def __init__(self, load: Callable[[], Columns | None], rows: NDArray[np.int64]) -> None:
+        # Going back to the first data set keeps any number of takes one call deep.
+        self._load: Callable[[], Columns | None] = (
+            load._load if isinstance(load, _TakenColumns) else load
+        )
+        self._rows: NDArray[np.int64] = (
+            load._rows[rows] if isinstance(load, _TakenColumns) else rows
+        )
+
+    @cached_property
+    def _columns(self) -> Columns | None:
+        columns = self._load()
+        return columns and columns.take(self._rows)
+
+    def __call__(self) -> Columns | None:
+        return self._columns
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -227,12 +248,9 @@ class Dataset:
     def take(self, rows: Iterable[int | str]) -> Dataset:
         """The given rows, with all their columns. Rows are positions, names or a boolean mask."""
         positions = self._context._row_positions(rows)
-        columns = partial(self._columns_at, positions)
-        context = self._context.take(positions)
-        return Dataset._from_parts(self._name, context, self._origin, columns, self._n_features)
-
-    def _columns_at(self, rows: NDArray[np.int64]) -> Columns | None:
-        return self._columns and self._columns.take(rows)
+        data = self._replace(context=self._context.take(positions))
+        data._load_columns = _TakenColumns(self._load_columns, positions)
+        return data
 
     def select(self, label_names: Iterable[str]) -> Dataset:
         """The same rows and features, with only the given labels, in the given order."""
