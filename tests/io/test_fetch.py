@@ -1,16 +1,20 @@
 """`fetch`, against a server on loopback. No test here knows a real address."""
 
 import csv
+import email.utils
 import functools
 import hashlib
 import http.server
+import os
 import socket
+import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 import labellattice as ll
-from labellattice.datasets import _catalogue
+from labellattice.datasets import _catalogue, _fetch
 from scripts import download_data
 from tests import data as public
 from tests.io.helpers import INPUTS
@@ -28,9 +32,10 @@ def offer(monkeypatch, tmp_path):
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.chdir(tmp_path)
 
-    def at(port, **digests):
+    def at(port, scheme="http", **digests):
         files = {name: hashlib.sha256((INPUTS / name).read_bytes()).hexdigest() for name in FILES}
-        entry = _catalogue.Entry("The Coast Survey", f"http://127.0.0.1:{port}/", files | digests)
+        address = f"{scheme}://127.0.0.1:{port}/"
+        entry = _catalogue.Entry("The Coast Survey", address, files | digests)
         monkeypatch.setitem(_catalogue.CATALOGUE, "coast", entry)
 
     return at
@@ -39,6 +44,15 @@ def offer(monkeypatch, tmp_path):
 @pytest.fixture
 def server(offer):
     class Handler(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not served.refusals:
+                return super().do_GET()
+            status, retry_after = served.refusals.pop(0)
+            self.send_response(status)
+            if retry_after is not None:
+                self.send_header("Retry-After", retry_after)
+            return self.end_headers()
+
         def log_request(self, *_):
             served.requests.append(self.path)
 
@@ -47,7 +61,7 @@ def server(offer):
 
     handler = functools.partial(Handler, directory=INPUTS)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as served:
-        served.requests = []
+        served.requests, served.refusals = [], []
         thread = threading.Thread(target=served.serve_forever, args=[0.01])
         thread.start()
         offer(served.server_port)
@@ -81,6 +95,70 @@ def test_a_wrong_or_absent_file_is_refused(server, offer, tmp_path):
     offer(server.server_port, **{"gone.arff": "0" * 64})
     with pytest.raises(ll.InputError, match="answers 404"):
         ll.datasets.fetch("coast")
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    slept = []
+    monkeypatch.setattr(_fetch, "time", SimpleNamespace(time=lambda: 1e9, sleep=slept.append))
+    return slept
+
+
+def test_a_busy_server_is_asked_again_when_it_says(server, waits):
+    date = email.utils.formatdate(1e9 + 12, usegmt=True)
+    server.refusals = [(429, "7"), (503, date), (503, "soon")]
+    assert len(ll.datasets.fetch("coast")) == 4
+    assert waits == [7, 12, 4]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "expected_waits", "message"),
+    [
+        ((503, None), [1, 2, 4], "answers 503. Try again later"),
+        ((429, "3600"), [], "answers 429. Try again in 3,600 seconds"),
+        ((403, None), [], "answers 403"),
+    ],
+)
+def test_the_waiting_is_bounded(server, waits, tmp_path, refusal, expected_waits, message):
+    server.refusals = [refusal] * 10
+    with pytest.raises(ll.InputError, match=message):
+        ll.datasets.fetch("coast")
+    assert waits == expected_waits
+    assert len(server.requests) == len(waits) + 1
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_tls_failure_is_named(offer):
+    def answer_in_plain_text():
+        with listener.accept()[0] as connection:
+            connection.recv(2**16)
+            connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        offer(listener.getsockname()[1], scheme="https")
+        thread = threading.Thread(target=answer_in_plain_text, daemon=True)
+        thread.start()
+        with pytest.raises(ll.InputError, match=r"\(TLS\) failed: \[SSL.*REQUESTS_CA_BUNDLE"):
+            ll.datasets.fetch("coast")
+        thread.join()
+
+
+def test_a_missing_file_of_certificates_is_named(server, offer, monkeypatch, tmp_path):
+    offer(server.server_port, scheme="https")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "gone.pem"))
+    with pytest.raises(ll.InputError, match=r"TLS.*gone\.pem"):
+        ll.datasets.fetch("coast")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no umask")
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o002, 0o664), (0o077, 0o600)])
+def test_cached_files_follow_the_umask(server, tmp_path, umask, mode):
+    before = os.umask(umask)
+    try:
+        ll.datasets.fetch("coast")
+    finally:
+        os.umask(before)
+    assert {file.stat().st_mode & 0o777 for file in (tmp_path / "cache").iterdir()} == {mode}
 
 
 def test_offline_the_error_says_which_file_to_put_where(offer, tmp_path):

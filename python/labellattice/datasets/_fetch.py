@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
+import email.utils
 import hashlib
 import os
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._data.dataset import Dataset
 from .._io import read
 from .._support.atomic import PathLike
 from .._support.errors import InputError
 from .._support.progress import ProgressBar
-from .._support.wording import nearest_names
+from .._support.wording import count_with_noun, nearest_names
 from ._catalogue import CATALOGUE, Entry
+
+if TYPE_CHECKING:
+    import requests
 
 CACHE_VARIABLE = "LABELLATTICE_CACHE"
 
 _TIMEOUT_SECONDS = 30
+_BUSY_STATUSES = (429, 503)
+_RETRIES = 3
+_LONGEST_WAIT_SECONDS = 30
 
 
 def fetch(name: str, *, cache: PathLike | None = None, progress: bool | None = None) -> Dataset:
     """Read a public data set, downloading it the first time.
 
     Each file is checked against its SHA-256. A download prints whom to cite on standard error,
-    and the result has that as `citation`.
+    and the result has that as `citation`. A busy server is asked up to three more times.
 
     Args:
         name: bibtex, birds, cal500, corel5k, delicious, emotions, enron, flags, foodtruck,
@@ -56,12 +65,12 @@ def cached_files(name: str, cache: PathLike | None, progress: bool | None) -> li
     lacking = [file for file, digest in entry.files.items() if _sha256(folder / file) != digest]
     for done, file in enumerate(lacking):
         try:
-            _download(entry, file, folder, progress)
+            _download_with_retries(entry, file, folder, progress)
         except (OSError, ValueError) as error:
             wanted = "".join(f"\n  {entry.address}{each}" for each in lacking[done:])
             raise InputError(
-                f"Cannot download {name}: {_reason(error)}. Try again when online, or save these "
-                f"files in the folder {folder}:{wanted}"
+                f"Cannot download {name}: {_cause_and_remedy(error)}, or save these files in the "
+                f"folder {folder}:{wanted}"
             ) from None
     if lacking:
         print(f"Downloaded {name} to {folder}. Please cite {entry.credit}.", file=sys.stderr)
@@ -82,16 +91,56 @@ def _sha256(path: Path) -> str | None:
         return None
 
 
-def _reason(error: Exception) -> str:
+def _cause_and_remedy(error: Exception) -> str:
     import requests
 
     if isinstance(error, requests.HTTPError) and error.response is not None:
-        return f"the server answers {error.response.status_code}"
+        wait = _requested_wait(error.response)
+        when = f"in {count_with_noun(wait, 'second')}" if wait else "later"
+        return f"the server answers {error.response.status_code}. Try again {when}"
+    if isinstance(error, requests.exceptions.SSLError):
+        # urllib3 wraps the error of the ssl module in two of its own.
+        cause = getattr(error.args[0], "reason", error) if error.args else error
+        return (
+            f"the secure connection (TLS) failed: {cause}. Check the clock, and behind a proxy "
+            "set REQUESTS_CA_BUNDLE to the file of its certificate"
+        )
     if isinstance(error, requests.RequestException):
-        return "there is no connection to the server, or it broke off"
+        return "there is no connection to the server, or it broke off. Try again when online"
+    if isinstance(error, OSError) and error.errno is None:
+        return f"{error}. Correct that"
     if isinstance(error, OSError):
-        return f"the folder cannot be written ({error.strerror}); {CACHE_VARIABLE} sets another"
-    return "what arrived does not have the right checksum"
+        return f"the folder cannot be written ({error.strerror}). Set {CACHE_VARIABLE} to another"
+    return "what arrived does not have the right checksum. Try again"
+
+
+def _requested_wait(response: requests.Response) -> int | None:
+    """The seconds that the header Retry-After asks for, as a number or as a date."""
+    header = response.headers.get("Retry-After", "").strip()
+    try:
+        if header.isdecimal():
+            return int(header)
+        return max(round(email.utils.parsedate_to_datetime(header).timestamp() - time.time()), 0)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _download_with_retries(entry: Entry, file: str, folder: Path, progress: bool | None) -> None:
+    import requests
+
+    for retry in range(_RETRIES):
+        try:
+            return _download(entry, file, folder, progress)
+        except requests.HTTPError as error:
+            if error.response is None or error.response.status_code not in _BUSY_STATUSES:
+                raise
+            requested = _requested_wait(error.response)
+            wait = 2**retry if requested is None else requested
+            if wait > _LONGEST_WAIT_SECONDS:
+                raise
+        print(f"The server is busy. Trying {file} again in {wait} s.", file=sys.stderr)
+        time.sleep(wait)
+    return _download(entry, file, folder, progress)
 
 
 class _PoochProgress:
@@ -125,7 +174,15 @@ def _download(entry: Entry, file: str, folder: Path, progress: bool | None) -> N
             downloader = pooch.HTTPDownloader(
                 progressbar=_PoochProgress(bar), chunk_size=2**16, timeout=_TIMEOUT_SECONDS
             )
+
+            def download(address: str, temporary: str, owner: object) -> None:
+                # pooch makes this file private. Made anew, it follows the umask, so that a
+                # cache can be shared.
+                os.unlink(temporary)
+                with open(temporary, "xb") as output:
+                    downloader(address, output, owner)
+
             checksum = f"sha256:{entry.files[file]}"
-            pooch.retrieve(entry.address + file, checksum, file, folder, downloader=downloader)
+            pooch.retrieve(entry.address + file, checksum, file, folder, downloader=download)
     finally:
         logger.setLevel(level)
