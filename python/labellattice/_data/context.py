@@ -20,6 +20,7 @@ from .convert.cells import sparse_of
 from .implications import Implications, find_implications
 from .indexing import Names as Names
 from .indexing import as_names, check_distinct, check_one_each, checked_renaming, row_positions
+from .naming import with_label_names
 from .reduction import Reduction, reduce_context
 
 if TYPE_CHECKING:
@@ -42,8 +43,9 @@ class Context:
         labels: A `Dataset` or `Context`; a 2-D array, nested list or SciPy sparse matrix of 0
             and 1; a Polars, pandas or Arrow table of 0/1 columns; a list-typed column; or a list
             with one collection of strings, or one set, per row.
-        label_names: Names for the columns of a matrix or table. For tags, all the labels, in the
-            order wanted. Unnamed labels are "0", "1", ...
+        label_names: For tags, all the labels, in the order wanted. For a table or a context, its
+            own names in another order reorder the labels. Any other names replace those of the
+            columns by position. Unnamed labels are "0", "1", ...
         row_names: Names for the rows.
 
     Examples:
@@ -74,7 +76,9 @@ class Context:
             data = convert(labels, given)
         else:
             data = Converted(inner._cells, inner._label_names, inner._row_names)
-        self._fill(data, given, as_names(row_names, "row_names"))
+        if given is not None:
+            data = with_label_names(data, given, numbered=inner is not None)
+        self._fill(data, None, as_names(row_names, "row_names"))
 
     @classmethod
     def from_tags(

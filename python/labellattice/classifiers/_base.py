@@ -84,7 +84,7 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
             names = list(dict.fromkeys(predicted.label_names + truth.label_names))
         elif truth.n_labels == predicted.n_labels:
             names = list(predicted.label_names)
-            truth = Context(truth, label_names=names)
+            truth = Context._from_cells(truth._cells, predicted.label_names)
         else:
             raise InputError(
                 f"y has {truth.n_labels:,} labels, but the model has {predicted.n_labels:,}. "

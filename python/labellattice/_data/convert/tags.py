@@ -9,10 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._support.errors import InputError
-from ..._support.wording import nearest_names
+from ..._support.errors import InputError, warn
+from ..._support.wording import nearest_names, quote_names
 from .cells import Converted, cells_of
 from .matrices import from_dense
+
+_TIDY_TAGS = (
+    "To trim the tags and drop the empty ones, as read does, give "
+    "[[tag.strip() for tag in row if tag.strip()] for row in rows]."
+)
 
 
 def from_tags(rows: Any, label_names: tuple[str, ...] | None) -> Converted:
@@ -98,16 +103,26 @@ def _cells_from_codes(
     if label_names is None:
         ordered = sorted(tags, key=lambda tag: (isinstance(tag, str), tag))
         label_names = tuple(dict.fromkeys(map(str, ordered)))
+        if untidy := list(filter(_is_untidy, label_names)):
+            warn(
+                "Tags that are empty or have outer spaces become labels of their own: "
+                f"{quote_names(untidy)}. {_TIDY_TAGS}"
+            )
     position_of = {name: position for position, name in enumerate(label_names)}
     for name in map(str, tags):
         if name not in position_of:
             raise InputError(
                 f'The tag "{name}" is not in label_names; add it there. '
-                + nearest_names(name, label_names)
+                + (_TIDY_TAGS if _is_untidy(name) else nearest_names(name, label_names))
             )
     labels = np.array([position_of[str(tag)] for tag in tags], dtype=np.uint32)
     entries = labels[np.asarray(codes, dtype=np.int64)]
     return Converted(cells_of(lengths, entries, len(label_names)), label_names)
+
+
+def _is_untidy(tag: str) -> bool:
+    """Whether a tag looks like what splitting an empty cell, or "a, b", leaves behind."""
+    return not tag or tag != tag.strip()
 
 
 def _not_a_collection_error(position: int, row: object) -> InputError:
