@@ -12,9 +12,10 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_classifier_multioutput, parametrize_with_checks
 
 from labellattice import classifiers as c
 from tests.classifiers.cases import METHODS, every_method, penalty, problem
@@ -37,6 +38,8 @@ EXPECTED_FAILURES = {
     "check_classifiers_train": COLUMN,
     "check_estimator_sparse_array": "It wants a probability for each class, not for each label.",
     "check_estimator_sparse_matrix": "It wants a probability for each class, not for each label.",
+    "check_decision_proba_consistency": "It wants a probability for each class, not each label.",
+    "check_classifier_multioutput": "It looks decision values up in one classes_ for all labels.",
     "check_classifier_not_supporting_multiclass": WORDING,
     "check_classifiers_regression_target": WORDING,
 }
@@ -70,6 +73,11 @@ PRECISE = LogisticRegression(solver="newton-cholesky", tol=1e-8)
 )
 def test_common_checks(estimator, check):
     check(estimator)
+
+
+@every_method
+def test_the_check_of_several_outputs_passes_without_decision_values(method):
+    check_classifier_multioutput("classifier", method(GaussianNB()))
 
 
 # The next three tests ask what the checks marked NUMBERED would, with labels of 0 and 1.

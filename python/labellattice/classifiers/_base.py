@@ -7,8 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.utils import Tags, get_tags
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.parallel import Parallel
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,7 +20,9 @@ from .._support.errors import InputError
 from .._support.estimators import Features, as_input_error, checked_features, take
 from .._support.options import RandomState, check_dense_size, resolve_seed, resolve_threads
 from .._support.progress import ProgressBar
-from ._data import Bits, Floats, Positions, Training, checked_training, n_rows, row_batches
+from .._support.wording import quote_names
+from ._data import Bits, Floats, Positions, Training, checked_training, is_flat, n_rows, row_batches
+from ._metadata import Metadata, is_routing_enabled, router_to
 
 
 class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -26,7 +30,8 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     Attributes:
         label_names_: The name of each column of the predictions.
-        classes_: `[0, 1]` for each label, as in scikit-learn's chain.
+        classes_: `[0, 1]` for each label, as in scikit-learn's chain. After a fit on a flat `y`,
+            it is just `[0, 1]`.
     """
 
     def __init__(
@@ -42,21 +47,29 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         self.random_state = random_state
         self.progress = progress
 
-    def fit(self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None, **metadata: Any
+    ) -> Self:
         """Fit the models.
 
         Args:
             X: Whatever the base takes: an array, a sparse matrix, a data frame or documents.
             y: Any label data, or a flat array of 0 and 1 for a single label.
             sample_weight: One weight per row, for the base. Rows of weight 0 are left out.
+            **metadata: What the base requests for its `fit`, under scikit-learn's metadata routing.
         """
         # A refit that fails halfway must not leave a mix of two models that still predicts.
         if self.__sklearn_is_fitted__():
             del self.label_names_
         self._check_estimator()
-        training = checked_training(self._features(X, reset=True), y, sample_weight)
+        self._check_metadata(metadata)
+        training = checked_training(self._features(X, reset=True), y, sample_weight, metadata)
         self._fit(training)
         self.classes_ = np.tile([0, 1], (training.labels.n_labels, 1))
+        if is_flat(y):
+            # cross_val_predict wants as many classes as y has values. Were they plain integers,
+            # the scorers would want a column of probabilities for each.
+            self.classes_ = np.array([0, 1], dtype=object)
         self.label_names_: tuple[str, ...] = training.labels.label_names
         return self
 
@@ -69,6 +82,11 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         """The probability of each label, rows × labels in column order."""
         return self._in_batches(self._predict_proba, X, np.float64).clip(0, 1)
 
+    @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Floats:
+        """A score that rises with the evidence for each label, rows × labels in column order."""
+        return self._in_batches(self._decision_function, X, np.float64)
+
     def predict_tags(self, X: Any) -> list[tuple[str, ...]]:
         """The names of the predicted labels of each row."""
         predicted = self.predict(X)
@@ -77,7 +95,7 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     def score(self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None) -> float:
         """The subset accuracy: the share of rows whose labels are all right."""
-        X, truth, weights = checked_training(checked_features(X), y, sample_weight)
+        X, truth, weights, _ = checked_training(checked_features(X), y, sample_weight)
         predicted = Context(self.predict(X), label_names=self.label_names_)
         # Tags name their own columns, and those need not be the columns of the training data.
         if truth._label_names is not None and predicted.label_names != predicted._numbered_labels:
@@ -95,6 +113,15 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         differences[:, : predicted.n_labels] = predicted.to_numpy()
         differences[:, [column[name] for name in truth.label_names]] ^= truth.to_numpy()
         return float(np.average(~differences.any(axis=1), weights=weights))
+
+    def get_metadata_routing(self) -> Any:
+        """The routing of metadata: `fit` takes what the base requests."""
+        own = get_routing_for_object(super().get_metadata_routing())
+        router = router_to(self.estimator, type(self).__name__)
+        is_unset = own.fit.requests.get("sample_weight") is None
+        if is_unset and router.consumes("fit", ["sample_weight"]):
+            own.fit.add_request(param="sample_weight", alias=True)
+        return router.add_self_request(own)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "label_names_")
@@ -114,6 +141,16 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
     def _check_estimator(self) -> None:
         raise NotImplementedError
 
+    def _check_metadata(self, metadata: Metadata) -> None:
+        if not metadata:
+            return
+        requested = is_routing_enabled() and self.get_metadata_routing().consumes("fit", metadata)
+        if unwanted := set(metadata).difference(requested or ()):
+            raise TypeError(
+                f"fit got {quote_names(sorted(unwanted))}, which the base does not request. Call "
+                "sklearn.set_config(enable_metadata_routing=True), and set_fit_request on the base."
+            )
+
     def _fit(self, training: Training) -> None:
         raise NotImplementedError
 
@@ -121,6 +158,17 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         raise NotImplementedError
 
     def _predict_proba(self, X: Features) -> Floats:
+        raise NotImplementedError
+
+    def _decision_function(self, X: Features) -> Floats:
+        if not hasattr(self.estimator, "predict_proba"):
+            return self._margins(X)
+        # Scorers prefer decision_function, so it must rank the rows as the probabilities do.
+        floats = np.finfo(np.float64)
+        return np.asarray(logit(self._predict_proba(X).clip(floats.tiny, 1 - floats.epsneg)))
+
+    def _margins(self, X: Features) -> Floats:
+        """A score for each label from the base's decision values alone."""
         raise NotImplementedError
 
     def _cells_per_row(self) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -26,7 +27,7 @@ from ._data import (
     row_batches,
 )
 from ._linear import FusedModels
-from ._model import LOG_ODDS_RANGE, Task
+from ._model import CERTAIN, LOG_ODDS_RANGE, Model, Task
 from ._plan import ChainPlan, Order, plan_chain
 from ._search import Conditional, beam_search, trie_search
 from ._transformation import Transformation
@@ -98,19 +99,34 @@ class Chain(Transformation):
         return labels
 
     def _predict_proba(self, X: Features) -> Floats:
-        labels = self._decode(X) if self._has_links else np.zeros((n_rows(X), len(self._models)))
         if (fused := self._fused_logits()) is not None:
-            chances = expit(fused.scores(X) + as_dense(csr_array(labels) @ self._links))
-        else:
-            chances = np.column_stack(
-                [
-                    model.positive_probability(
-                        model.inputs(model.apply_head(X), self._parent_values(step, labels))
-                    )
-                    for step, model in enumerate(self._models)
-                ]
-            )
-        return np.asarray(chances[:, self._step_of_column])
+            return np.asarray(expit(self._fused_margins(fused, X)))
+        return self._ask_models(Model.positive_probability, X)
+
+    def _decision_function(self, X: Features) -> Floats:
+        return self._margins(X)
+
+    def _margins(self, X: Features) -> Floats:
+        if self._fused is None:
+            return self._ask_models(Model.margin, X)
+        return np.nan_to_num(self._fused_margins(self._fused, X), posinf=CERTAIN, neginf=-CERTAIN)
+
+    def _earlier_labels(self, X: Features) -> Bits:
+        shape = (n_rows(X), len(self._models))
+        return self._decode(X) if self._has_links else np.zeros(shape, dtype=np.int8)
+
+    def _fused_margins(self, fused: FusedModels, X: Features) -> Floats:
+        margins = fused.scores(X) + as_dense(csr_array(self._earlier_labels(X)) @ self._links)
+        return np.asarray(margins[:, self._step_of_column])
+
+    def _ask_models(self, ask: Callable[[Model, Features], Floats], X: Features) -> Floats:
+        """Each label's answer, given the earlier labels that the chain predicts."""
+        labels = self._earlier_labels(X)
+        answers = [
+            ask(model, model.inputs(model.apply_head(X), self._parent_values(step, labels)))
+            for step, model in enumerate(self._models)
+        ]
+        return np.column_stack(answers)[:, self._step_of_column]
 
     def _cells_per_row(self) -> int:
         return len(self._models) * int(self._beam_width)

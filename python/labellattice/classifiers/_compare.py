@@ -26,7 +26,7 @@ from ._base import Classifier, run_jobs
 from ._checks import checked_share
 from ._comparison import Comparison
 from ._data import Positions, Training, checked_training
-from ._model import estimator_and_parameters
+from ._pipelines import estimator_and_parameters
 from ._scores import METRICS, mean_scores
 from ._wrapper import Wrapper
 
@@ -111,8 +111,8 @@ def _evaluate_fold(
 ) -> dict[str, Any]:
     """The row of one method on one fold."""
     train, test = fold
-    X, y, _ = data.take(train)
-    X_test, y_test, _ = data.take(test)
+    X, y, *_ = data.take(train)
+    X_test, y_test, *_ = data.take(test)
     place = '"{method}" failed on "{dataset}", fold {fold}'.format(**key)
     model = clone(method)
     try:

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .._data.context import Context, LabelData, as_context
+from .._data.features.attributes import free_name
 from .._support.errors import InputError
 from .._support.estimators import Features, as_frame, as_input_error, is_sparse, take
+from ._metadata import Metadata, take_metadata
 
 Bits: TypeAlias = NDArray[np.int8]
 Floats: TypeAlias = NDArray[np.float64]
@@ -28,25 +30,38 @@ class Training(NamedTuple):
     X: Features
     labels: Context
     weights: Floats | None
+    metadata: Metadata
 
     def take(self, rows: Positions) -> Training:
         weights = None if self.weights is None else self.weights[rows]
-        return Training(take(self.X, rows), self.labels.take(rows), weights)
+        metadata = take_metadata(self.metadata, rows, self.labels.n_rows)
+        return Training(take(self.X, rows), self.labels.take(rows), weights, metadata)
+
+    def fit(self, classifier: Any) -> Any:
+        """Fit one of this package's classifiers on this data."""
+        return classifier.fit(self.X, self.labels, self.weights, **self.metadata)
+
+
+def is_flat(y: Any) -> bool:
+    """Whether `y` is one number per row."""
+    flat = isinstance(y, list | tuple) or len(getattr(y, "shape", ())) == 1
+    first = next(iter(y), None) if flat and isinstance(y, Iterable) else None
+    return isinstance(first, int | float | np.number | np.bool_)
 
 
 def checked_labels(y: LabelData) -> Context:
     """Any label data, or a flat array of 0 and 1 for a single label."""
     if y is None:
         raise InputError("Fitting requires y to be passed, but the target y is None.")
-    flat = isinstance(y, list | tuple) or len(getattr(y, "shape", ())) == 1
-    first = next(iter(y), None) if flat and isinstance(y, Iterable) else None
-    if isinstance(first, int | float | np.number | np.bool_):
+    if is_flat(y):
         name = getattr(y, "name", None)
         return Context(np.reshape(np.asarray(y), (-1, 1)), label_names=[name] if name else None)
     return as_context(y)
 
 
-def checked_training(X: Features, y: LabelData, sample_weight: Any = None) -> Training:
+def checked_training(
+    X: Features, y: LabelData, sample_weight: Any = None, metadata: Metadata | None = None
+) -> Training:
     """Checked features with their labels and weights."""
     labels = checked_labels(y)
     if labels.n_rows != n_rows(X):
@@ -57,7 +72,7 @@ def checked_training(X: Features, y: LabelData, sample_weight: Any = None) -> Tr
     if labels.n_labels == 0:
         raise InputError("y has no labels. Give at least one.")
     if sample_weight is None:
-        return Training(X, labels, None)
+        return Training(X, labels, None, metadata or {})
     with as_input_error():
         weights = np.array(np.asarray(sample_weight), dtype=np.float64)
     if weights.shape != (labels.n_rows,):
@@ -66,7 +81,7 @@ def checked_training(X: Features, y: LabelData, sample_weight: Any = None) -> Tr
         )
     if not np.isfinite(weights).all() or weights.min() < 0 or weights.max() == 0:
         raise InputError("Give sample weights that are finite, not negative and not all zero.")
-    training = Training(X, labels, weights)
+    training = Training(X, labels, weights, metadata or {})
     return training if weights.all() else training.take(np.flatnonzero(weights))
 
 
@@ -118,7 +133,11 @@ def append_labels(X: Features, labels: Any) -> Features:
         return X
     # scikit-learn refuses a frame in which only some of the column names are strings.
     named = isinstance(frame.columns[0], str)
-    names: list[Any] = [f"<label {at}>" if named else -1 - at for at in range(values.shape[1])]
+    taken = set(frame.columns)
+    # XGBoost and LightGBM refuse most punctuation in a name.
+    names: list[Any] = [
+        free_name(f"chain_label_{at}", taken) if named else -1 - at for at in range(values.shape[1])
+    ]
     added = nw.from_dict(dict(zip(names, values.T, strict=True)), backend=frame.implementation)
     return nw.concat([nw.maybe_reset_index(frame), added], how="horizontal").to_native()
 

@@ -88,7 +88,7 @@ class LabelsetDecoder(Wrapper):
         self.labelsets_, _ = sorted_labelsets(frequent)
         own = {name: getattr(self, name) for name in ("n_jobs", "random_state", "progress")}
         given = {name: value for name, value in own.items() if value is not None}
-        self.estimator_: Classifier = clone(self.estimator).set_params(**given).fit(*training)
+        self.estimator_: Classifier = training.fit(clone(self.estimator).set_params(**given))
 
     def _labelset_probabilities(self, X: Features) -> csr_array[np.float64]:
         """Rows × labelsets: the joint probability, given that the labelset is a known one."""

@@ -94,7 +94,7 @@ class Ensemble(Wrapper):
             shuffled = isinstance(order, str) and order == "random"
             replace = not shuffled if self.bootstrap is None else self.bootstrap
             rows = np.sort(random.choice(n_rows, size, replace=replace))
-            return delayed(member.fit)(*training.take(rows))
+            return delayed(training.take(rows).fit)(member)
 
         jobs = (job() for _ in range(self.n_estimators))
         self.estimators_: list[Classifier] = self._run_fits(jobs, self.n_estimators)
@@ -115,6 +115,10 @@ class Ensemble(Wrapper):
 
     def _predict_proba(self, X: Features) -> Floats:
         total = sum(member._predict_proba(X) for member in self.estimators_)
+        return np.asarray(total / len(self.estimators_))
+
+    def _margins(self, X: Features) -> Floats:
+        total = sum(member._margins(X) for member in self.estimators_)
         return np.asarray(total / len(self.estimators_))
 
     def _cells_per_row(self) -> int:

@@ -15,7 +15,7 @@ from .._support.estimators import Features
 from .._support.options import RandomState, resolve_threads, whole_number
 from ._checks import MAX_MODELS, check_model_count
 from ._data import Bits, Floats, Training, dense_columns, n_rows, row_batches, sorted_labelsets
-from ._model import LOG_ODDS_RANGE, Model, Task
+from ._model import LOG_ODDS_RANGE, Model, Task, label_margins
 from ._transformation import Transformation
 
 
@@ -117,6 +117,9 @@ class IrreduciblePowerset(Transformation):
     def _predict_proba(self, X: Features) -> Floats:
         return np.asarray(softmax(self._scores(X), axis=1) @ self.intents_.to_sparse())
 
+    def _margins(self, X: Features) -> Floats:
+        return label_margins(self._scores(X), self.intents_.to_numpy())
+
     def _cells_per_row(self) -> int:
         return self.intents_.n_rows + self.intents_.n_labels + len(self._models)
 
@@ -125,7 +128,7 @@ def _margin(model: Model, X: Features) -> Floats:
     if hasattr(model.estimator, "predict_proba"):
         return model.log_odds(X)
     if hasattr(model.estimator, "decision_function"):
-        return np.ravel(model.estimator.decision_function(X))
+        return model.margin(X)
     return 2.0 * model.classes(X) - 1
 
 

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import config_context, get_config
-from sklearn.compose import ColumnTransformer
+from sklearn import config_context
 from sklearn.dummy import DummyClassifier
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from .._support.errors import InputError, warn
-from .._support.estimators import Features, as_frame, clone_with_seed
-from ._data import Floats, append_labels, is_all_numeric
+from .._support.errors import InputError
+from .._support.estimators import Features, clone_with_seed
+from ._data import Bits, Floats, append_labels
+from ._metadata import Metadata, requested_arguments, take_metadata, weight_parameter
+from ._pipelines import apply_head, fit_head
 
 # A probability of exactly 0 or 1 must not rule out every candidate. Near 1, floats resolve
 # log-odds up to about 30; near 0 they resolve far more.
 LOG_ODDS_RANGE = (-690.0, 30.0)
+# The size of the decision value of a label that never varied in training. Metrics refuse infinity.
+CERTAIN = LOG_ODDS_RANGE[1]
 
 
 class Task(NamedTuple):
@@ -42,7 +42,7 @@ class Model:
     """An estimator, and the steps of its pipeline that see X before labels are added to it."""
 
     estimator: Any
-    head: Any = None
+    head: list[Any] = field(default_factory=list)
 
     @property
     def constant(self) -> int | None:
@@ -51,7 +51,7 @@ class Model:
         return int(classes[0]) if len(classes) == 1 else None
 
     def apply_head(self, X: Features) -> Features:
-        return X if self.head is None else self.head.transform(X)
+        return apply_head(self.head, X)
 
     def inputs(self, prepared: Features, parents: Any) -> Features:
         alone = parents is None or self.constant is not None
@@ -69,10 +69,39 @@ class Model:
         last: Floats = self.probabilities(inputs)[:, -1]
         return np.zeros_like(last) if self.constant == 0 else last
 
+    def margin(self, inputs: Features) -> Floats:
+        """The decision value of a binary model."""
+        if self.constant is not None:
+            return np.full(inputs.shape[0], CERTAIN if self.constant else -CERTAIN)
+        return np.ravel(self.estimator.decision_function(inputs)).astype(np.float64)
+
+    def class_scores(self, inputs: Features) -> Floats:
+        """The decision values, rows × classes. Only their differences have a meaning."""
+        if len(self.estimator.classes_) <= 2:
+            margin = self.margin(inputs)
+            return np.column_stack([np.zeros_like(margin), margin])
+        settings = self.estimator.get_params().items()
+        if any(name.endswith("decision_function_shape") and v == "ovo" for name, v in settings):
+            raise InputError(
+                'The base scores pairs of classes. Set its decision_function_shape to "ovr".'
+            )
+        return np.asarray(self.estimator.decision_function(inputs), dtype=np.float64)
+
     def log_odds(self, inputs: Features) -> Floats:
         chance = np.clip(self.positive_probability(inputs), 0, 1)
         with np.errstate(divide="ignore"):
             return np.asarray(np.clip(np.log(chance) - np.log1p(-chance), *LOG_ODDS_RANGE))
+
+
+def label_margins(scores: Floats, states: Bits) -> Floats:
+    """For each label, the best score of a state that has it, less that of one that lacks it."""
+    margins = np.empty((len(scores), states.shape[1]))
+    for label, has in enumerate(states.T.astype(bool)):
+        if has.all() or not has.any():
+            margins[:, label] = CERTAIN if has.any() else -CERTAIN
+        else:
+            margins[:, label] = scores[:, has].max(axis=1) - scores[:, ~has].max(axis=1)
+    return margins
 
 
 def fit_model(
@@ -80,6 +109,7 @@ def fit_model(
     X: Features,
     task: Task,
     weights: Floats | None,
+    metadata: Metadata,
     seed: int | None,
     parameters_checked: bool,
 ) -> Model:
@@ -88,15 +118,23 @@ def fit_model(
     if task.is_constant:
         return Model(DummyClassifier().fit(np.zeros((1, 1)), target[:1]))
     estimator = clone_with_seed(base.estimator, seed)
-    head = None if base.head is None else clone_with_seed(base.head, seed)
-    options = {} if weights is None else {_weight_parameter(estimator): weights}
+    head = [clone_with_seed(step, seed) for step in base.head]
+    if weights is not None:
+        metadata = {**metadata, "sample_weight": weights}
     many_classes = 2 * (target.max() + 1) > len(target)
     with (
         config_context(skip_parameter_validation=parameters_checked or None),
         _many_classes_allowed() if many_classes else contextlib.nullcontext(),
     ):
+        if head:
+            X, rows = fit_head(head, X, target, metadata)
+            metadata = take_metadata(metadata, rows, len(target))
+            target, parents = target[rows], parents[rows]
         if parents is not None:
-            X = append_labels(X if head is None else head.fit_transform(X, target), parents)
+            X = append_labels(X, parents)
+        options = requested_arguments(estimator, metadata)
+        if weights is not None:
+            options.setdefault(weight_parameter(estimator), metadata["sample_weight"])
         estimator.fit(X, target, **options)
     return Model(estimator, head)
 
@@ -107,50 +145,3 @@ def _many_classes_allowed() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes is greater than")
         yield
-
-
-def _weight_parameter(estimator: Any) -> str:
-    """The name under which `estimator.fit` takes sample weights."""
-    if isinstance(estimator, Pipeline) and not get_config()["enable_metadata_routing"]:
-        name, last = estimator.steps[-1]
-        return f"{name}__{_weight_parameter(last)}"
-    parameters = inspect.signature(estimator.fit).parameters.values()
-    if not any(p.name == "sample_weight" or p.kind is p.VAR_KEYWORD for p in parameters):
-        raise InputError(
-            f"{type(estimator).__name__} takes no sample_weight. "
-            "Leave the weights out, or choose a base that takes them."
-        )
-    return "sample_weight"
-
-
-def estimator_and_parameters(estimator: Any) -> list[Any]:
-    """An estimator and its parameters, however deep."""
-    return [estimator, *estimator.get_params().values()]
-
-
-def split_for_chain(estimator: Any, X: Features) -> Model:
-    """The base, with the steps that must see X alone as its head.
-
-    Steps that read text or pick columns would refuse the added labels, or drop them unnoticed.
-    """
-    pickers = ColumnTransformer if as_frame(X) is None else ColumnTransformer | FunctionTransformer
-    if isinstance(estimator, Pipeline) and (
-        not is_all_numeric(X)
-        or any(isinstance(part, pickers) for part in estimator_and_parameters(estimator))
-    ):
-        steps = []
-        while isinstance(estimator, Pipeline):
-            steps += [step for _, step in estimator.steps[:-1]]
-            estimator = estimator.steps[-1][1]
-        head = Pipeline([(str(at), step) for at, step in enumerate(steps)]) if steps else None
-    else:
-        head = None
-    if any(
-        isinstance(p, ColumnTransformer) and p.remainder == "drop"
-        for p in estimator_and_parameters(estimator)
-    ):
-        warn(
-            f"A ColumnTransformer inside {type(estimator).__name__} drops the labels that the "
-            'chain adds. Set remainder="passthrough", or make it a step of the outer Pipeline.'
-        )
-    return Model(estimator, head)

@@ -15,7 +15,7 @@ from .._support.estimators import Features
 from .._support.options import RandomState, whole_number
 from ._checks import MAX_MODELS, check_model_count, checked_share
 from ._data import Bits, Floats, Positions, Training, distinct_rows, n_rows, sorted_labelsets
-from ._model import Task
+from ._model import Task, label_margins
 from ._search import most_likely
 from ._transformation import Transformation
 
@@ -69,6 +69,10 @@ class Powersets(Transformation):
         return self._mean_by_label(
             map(np.matmul, self._probabilities_by_model(X), self._states), n_rows(X)
         )
+
+    def _margins(self, X: Features) -> Floats:
+        scores = (model.class_scores(X) for model in self._models)
+        return self._mean_by_label(map(label_margins, scores, self._states), n_rows(X))
 
     def _cells_per_row(self) -> int:
         return sum(map(len, self._states)) + len(self._n_votes)

@@ -15,7 +15,8 @@ from .._support.estimators import Features
 from ._base import Classifier
 from ._data import Floats, Positions, Training
 from ._linear import FusedModels, fuse_models
-from ._model import Model, Task, fit_model, split_for_chain
+from ._model import Model, Task, fit_model
+from ._pipelines import split_for_chain
 
 
 class Transformation(Classifier):
@@ -46,8 +47,9 @@ class Transformation(Classifier):
     def _fit_models(
         self, training: Training, tasks: Iterable[Task], count: int, *, linked: bool = False
     ) -> None:
-        X, _, weights = training
-        base = split_for_chain(self.estimator, X) if linked else Model(self.estimator)
+        X, _, weights, metadata = training
+        head, estimator = split_for_chain(self.estimator, X) if linked else ([], self.estimator)
+        base = Model(estimator, head)
         unseeded = self.random_state is None
         seeds = (
             [None] * count
@@ -58,7 +60,7 @@ class Transformation(Classifier):
         def jobs() -> Iterator[Any]:
             parameters_checked = False
             for task, seed in zip(tasks, seeds, strict=True):
-                yield delayed(fit_model)(base, X, task, weights, seed, parameters_checked)
+                yield delayed(fit_model)(base, X, task, weights, metadata, seed, parameters_checked)
                 parameters_checked = parameters_checked or not task.is_constant
 
         self._models: list[Model] = self._run_fits(jobs(), count)
