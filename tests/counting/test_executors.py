@@ -3,6 +3,8 @@ import os
 import pickle
 import signal
 import socket
+import subprocess
+import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -12,6 +14,7 @@ from distributed import Client, LocalCluster
 import labellattice as ll
 from labellattice._cli.commands import count as count_command
 from labellattice._counting.tasks import count as in_tasks
+from labellattice._counting.tasks import dispatch
 
 # Dask's shutdown leaves sockets and processes to the garbage collector.
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
@@ -130,3 +133,55 @@ def test_a_missing_scheduler_is_one_message(cli, tmp_path, monkeypatch):
         status, _, err = cli("count", tmp_path / "a.dat", "--scheduler", address)
     assert status == 2
     assert "dask scheduler" in err
+
+
+def test_an_order_unpickles_without_the_package_and_then_names_it(tags, monkeypatch):
+    class Bare(Executor):
+        def submit(self, call, /):
+            future, sent = Future(), pickle.dumps(call)
+            with monkeypatch.context() as patch:
+                for name in [name for name in sys.modules if name.startswith("labellattice")]:
+                    patch.setitem(sys.modules, name, None)
+                arrived = pickle.loads(sent)
+                with pytest.raises(ImportError) as raised:
+                    arrived()
+            future.set_exception(raised.value)
+            return future
+
+    with pytest.raises(ll.LabelLatticeError, match="Install the same release"):
+        ll.count_concepts(tags, executor=Bare())
+
+
+@pytest.fixture
+def dask_without_the_package():
+    """Start `dask ARGUMENTS` on loopback, in a process that cannot import labellattice."""
+    started = []
+
+    def start(*arguments):
+        code = "import sys, dask.__main__ as d; sys.modules['labellattice'] = None; d.main()"
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-c", code, *map(str, arguments), *local]
+        started.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.slow
+def test_a_cluster_that_lacks_the_package_or_closes_is_one_message(
+    dask_without_the_package, tags, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(dispatch, "_SILENT_SECONDS", 0.2)
+    file = tmp_path / "scheduler.json"
+    scheduler = dask_without_the_package("scheduler", "--port", 0, "--scheduler-file", file)
+    dask_without_the_package("worker", "--scheduler-file", file, "--no-nanny", "--nthreads", 1)
+    with Client(scheduler_file=str(file), set_as_default=False, timeout=3) as client:
+        with pytest.raises(ll.LabelLatticeError, match="A worker cannot load labellattice"):
+            ll.count_concepts(tags, executor=client.get_executor())
+        closing = Watched(client.get_executor(), lambda _: (scheduler.kill(), scheduler.wait()))
+        with pytest.raises(ll.LabelLatticeError, match=r"cluster stopped.*--checkpoint"):
+            ll.count_concepts(tags, executor=closing)
+    assert "exception calling callback" not in caplog.text

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import queue
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from ..._support.errors import LabelLatticeError
@@ -18,12 +20,31 @@ from .worker import Order, Reply, Runner, forget
 _POLL_SECONDS = 0.05
 _MAX_IN_FLIGHT = 2048
 _ATTEMPTS = 4
+_SILENT_SECONDS = 5
 
 
 class Result(NamedTuple):
     number: int
     found: int
     left: list[Task]
+
+
+@contextlib.contextmanager
+def _explain_cluster_failure() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise LabelLatticeError(
+            f"A worker cannot load labellattice ({error}). Install the same release on each."
+        ) from error
+    except Exception as error:
+        is_from_dask = type(error).__module__.partition(".")[0] == "distributed"
+        if not (is_from_dask or isinstance(error, CancelledError)):
+            raise
+        raise LabelLatticeError(
+            f"The cluster stopped before the count was done ({error!r:.200}). Check its scheduler "
+            "and workers, and count again. With a checkpoint (--checkpoint), no work is lost."
+        ) from error
 
 
 class Dispatcher:
@@ -62,6 +83,7 @@ class Dispatcher:
 
     def results(self, tick: Callable[[], None]) -> Iterator[Result]:
         """Yield each task's result once, and call `tick` often."""
+        heard = time.monotonic()
         while self._ready or self._in_flight:
             # The newest first, as in a depth-first search, so that few tasks are ever pending.
             while self._ready and len(self._in_flight) < self._capacity:
@@ -70,7 +92,11 @@ class Dispatcher:
             try:
                 future = self._finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
+                if time.monotonic() - heard > _SILENT_SECONDS:
+                    self._check_still_open()
+                    heard = time.monotonic()
                 continue
+            heard = time.monotonic()
             if (result := self._receive(future)) is not None:
                 yield result
 
@@ -91,9 +117,25 @@ class Dispatcher:
         else:
             factors = runner.factors if number in self._deliveries else None
             order = Order(self._count_id, task, self._budget, factors, next(self._serials))
-            future = self._executor.submit(order)
+            future = self._send(order)
         self._in_flight[future] = number
         future.add_done_callback(self._finished.put)
+
+    def _send(self, order: Order) -> Future[Reply]:
+        with _explain_cluster_failure():
+            try:
+                return self._executor.submit(order)
+            except Exception:
+                # The executor is closed. Dask would log a traceback for each cancelled task.
+                self._in_flight.clear()
+                raise
+
+    def _check_still_open(self) -> None:
+        """A Dask client that has lost its scheduler never answers, but it refuses a new task."""
+        if not self._owns_executor:
+            task = self._pending[next(iter(self._in_flight.values()))]
+            # No worker has the data of a count without an id, so none would work on it.
+            self._send(Order("", task, self._budget, None, next(self._serials)))
 
     def _receive(self, future: Future[Reply]) -> Result | None:
         number = self._in_flight.pop(future)
@@ -108,7 +150,8 @@ class Dispatcher:
             # A task has no effect but its result, so one that died with its worker can run again.
             self._failures[number] += 1
             if self._failures[number] >= _ATTEMPTS:
-                raise
+                with _explain_cluster_failure():
+                    raise
             self._ready.append(number)
             return None
         if found is not None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import pickle
 import socket
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from ... import _core
 from ..factors import Factors
@@ -79,6 +81,26 @@ class Order:
                 _runners.pop(oldest, None)
             runner = _runners.setdefault(self.count_id, Runner(self.factors))
         return Reply(*runner.run(self.task, self.budget))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # It arrives as a call of the standard library, which imports this package only when it
+        # runs. So a Dask scheduler need not have the package, and a worker that lacks it reports
+        # an error, where it would otherwise leave the cluster without a word.
+        return partial, (pickle.loads, pickle.dumps(_RunWhenLoaded(self)))
+
+
+@dataclass(frozen=True)
+class _RunWhenLoaded:
+    """Its pickle loads as the reply to the order."""
+
+    order: Order
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _run_order, (vars(self.order),)
+
+
+def _run_order(fields: dict[str, Any]) -> Reply:
+    return Order(**fields)()
 
 
 def forget(count_id: str) -> None:
