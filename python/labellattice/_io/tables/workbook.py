@@ -21,11 +21,11 @@ from ..options import SHEET, Options
 from ..source import Source, check_expansion
 from .header import HEAD_ROWS, build_table, find_header, preamble_note
 from .numbers import as_integers_if_whole
-from .table import Part, Style, Table, check_size
+from .sheet_size import check_sheet_size, files_of_other_sheets
+from .table import Part, Style, Table
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_575, 16_384, 32_767
 _SIGNATURE = "Written by labellattice"
-_REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})""")
 
 # It logs a line for each empty column, which would reach standard error.
 logging.getLogger("fastexcel").addHandler(logging.NullHandler())
@@ -36,7 +36,7 @@ def read_sheets(source: Source, options: Options) -> Iterator[Table]:
     import fastexcel
 
     try:
-        is_ours = _inspect(source.data)
+        is_ours = _inspect(source.data, options.sheet)
         book = fastexcel.read_excel(source.data)
         if options.sheet not in (None, *book.sheet_names):
             raise InputError(
@@ -58,36 +58,19 @@ def read_sheets(source: Source, options: Options) -> Iterator[Table]:
         raise InputError(f"it is not a whole xlsx file ({reason}). Save it again.") from None
 
 
-def _inspect(data: bytes) -> bool:
-    """Check the sizes, and tell whether we wrote the workbook.
-
-    The parser allocates the whole rectangle that a sheet's cells span, and aborts if it cannot.
-    """
+def _inspect(data: bytes, sheet: str | None) -> bool:
+    """Check the sizes, and tell whether we wrote the workbook."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         check_expansion(len(data), sum(member.file_size for member in members), "save it as CSV")
+        unread = set() if sheet is None else files_of_other_sheets(archive, sheet)
         is_ours = False
         for member in members:
             content = archive.read(member)
             is_ours |= member.filename == "docProps/core.xml" and _SIGNATURE.encode() in content
-            if b"sheetData" in content:
-                check_size(*_sheet_shape(content))
+            if b"sheetData" in content and member.filename not in unread:
+                check_sheet_size(content)
     return is_ours
-
-
-def _sheet_shape(xml: bytes) -> tuple[int, int]:
-    """The rows and columns that a sheet spans, from its cell references, such as "AB12"."""
-    n_rows, last_column = 0, b""
-    for column, row in map(re.Match.groups, _REFERENCE.finditer(xml)):
-        n_rows = max(n_rows, int(row))
-        if len(column) > len(last_column):
-            last_column = column.upper()
-        elif len(column) == len(last_column):
-            last_column = max(last_column, column.upper())
-    n_columns = 0
-    for letter in last_column:
-        n_columns = 26 * n_columns + letter - ord("A") + 1
-    return n_rows, n_columns
 
 
 def _table(
