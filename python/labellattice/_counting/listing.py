@@ -13,6 +13,7 @@ from .. import _core
 from .._data.context import Context, LabelData, as_context
 from .._data.convert.cells import cells_of
 from .._support.errors import InputError
+from .._support.forks import check_polars_can_run
 from .._support.options import resolve_min_support, resolve_threads
 from .._support.progress import ProgressBar
 
@@ -87,6 +88,7 @@ def concept_frame(
 
     lengths = np.diff(offsets)
     if (lengths[1:] < lengths[:-1]).any():
+        check_polars_can_run()
         order = np.argsort(lengths, kind="stable")
         intents = cells_of(lengths, labels, len(names.categories)).take(order)
         return concept_frame(*intents.csr(), supports[order], names)[np.argsort(order)]

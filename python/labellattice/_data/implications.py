@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._support.display import Displayed, FrozenTable, Page
+from .._support.forks import check_polars_can_run
 from .._support.options import whole_number
 from .._support.wording import quote_names
 from .convert.cells import sparse_of
@@ -137,6 +138,7 @@ def find_implications(context: Context, max_implications: int, max_exclusions: i
     """See `Context.implications`."""
     import polars as pl
 
+    check_polars_can_run()
     max_implications = min(whole_number(max_implications, "max_implications"), sys.maxsize)
     max_exclusions = min(whole_number(max_exclusions, "max_exclusions"), sys.maxsize)
     names = pl.Series(context.label_names, dtype=pl.String)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._support.display import Displayed, Page
+from .._support.forks import check_polars_can_run
 from .._support.options import resolve_threads
 from .indexing import Names
 
@@ -80,6 +81,7 @@ class Reduction(Displayed):
 def _fates(side: str, names: Names, new_positions: NDArray[np.int64]) -> pl.DataFrame:
     import polars as pl
 
+    check_polars_can_run()
     name, position = pl.col(side), pl.col("position")
     into = pl.when(position >= 0).then(name.first().over(position))
     survivor = pl.when(position.is_first_distinct()).then(pl.lit("kept"))

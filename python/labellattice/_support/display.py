@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from .forks import check_polars_can_run
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -135,10 +137,14 @@ class FrozenTable:
         self._table = table
 
     def copy(self) -> pl.DataFrame:
+        check_polars_can_run()
         return self._table.clone()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return FrozenTable, (self.copy(),)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, FrozenTable) and self._table.equals(other._table)
+        return isinstance(other, FrozenTable) and self.copy().equals(other._table)
 
     def __hash__(self) -> int:
         return hash(self._table.shape)

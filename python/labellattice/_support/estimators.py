@@ -14,6 +14,7 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing, check_array
 
 from .errors import InputError, LabelLatticeError
+from .forks import check_polars_can_run
 
 Features: TypeAlias = Any
 """A 2-D array, a CSR matrix, a data frame, or a 1-D array of documents for a pipeline."""
@@ -43,6 +44,8 @@ def checked_features(X: Any) -> Features:
     if X is None:
         raise InputError("X is None: the data has labels but no features to learn from.")
     if (frame := as_frame(X)) is not None:
+        if frame.implementation.is_polars():
+            check_polars_can_run()
         if len(frame) == 0:
             raise InputError("X has no rows. Give at least one.")
         return X

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from .._support.display import Displayed, Page
+from .._support.forks import check_polars_can_run
 from .._support.wording import count_with_noun
 
 if TYPE_CHECKING:
@@ -48,14 +49,20 @@ class Comparison(Displayed):
     empty_score: float
     alpha: float
 
+    def __getstate__(self) -> object:
+        check_polars_can_run()
+        return vars(self)
+
     @property
     def scores(self) -> pl.DataFrame:
         """The means over the folds, with one row per data set and method."""
+        check_polars_can_run()
         return self.folds.drop("fold").group_by(_KEYS, maintain_order=True).mean()
 
     @property
     def ranks(self) -> pl.DataFrame:
         """A table of `method` and mean `rank`, best first. Ties share the mean of their ranks."""
+        check_polars_can_run()
         table = {"method": self.folds["method"].unique(maintain_order=True)}
         mean = self._rank_table().mean(axis=0)
         return pl.DataFrame({**table, "rank": mean}).sort("rank", maintain_order=True)
@@ -99,6 +106,7 @@ class Comparison(Displayed):
         return critical_difference(self, ax=ax)
 
     def _is_ranked_by_fold(self) -> bool:
+        check_polars_can_run()
         return self.folds["dataset"].n_unique() == 1
 
     def _ranked_over(self) -> str:

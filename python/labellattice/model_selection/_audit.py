@@ -12,6 +12,7 @@ from .._data.context import Context, LabelData, as_nonempty_context
 from .._measures.entropy import Coordinates, smet
 from .._measures.summary import labelset_histogram
 from .._support.display import Displayed, FrozenTable, Page
+from .._support.forks import check_polars_can_run
 from .._support.wording import quote_names
 from ._parts import Parts, read_parts
 from ._rows import Groups, number_groups
@@ -255,6 +256,7 @@ def _leaked_groups(tally: Tally, parts: Parts, groups: Groups | None) -> pl.Data
     schema = pl.Schema({"group": pl.String(), "parts": pl.List(pl.String)})
     if groups is None:
         return schema.to_frame()
+    check_polars_can_run()
     pairs = pl.DataFrame({"group": groups.of_row[tally.rows], "parts": tally.part_of})
     leaked = pairs.unique().sort("group", "parts").filter(pl.col("group").is_duplicated())
     return (

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .._data.context import context_in
 from .._data.dataset import Dataset
 from .._support.errors import InputError
+from .._support.forks import check_polars_can_run
 from .._support.wording import count_with_noun
 
 Rows: TypeAlias = NDArray[np.int64]
@@ -51,6 +52,8 @@ def take_rows(array: Any, rows: Rows) -> Any:
     # Elsewhere `take` may flatten, as NumPy's does.
     if _library(array) in ("labellattice", "pandas", "pyarrow"):
         return array.take(rows)
+    if type(array).__module__.startswith("polars."):
+        check_polars_can_run()
     return array[rows] if hasattr(array, "__getitem__") else take_rows(list(array), rows)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from ..._support.errors import InputError
+from ..._support.forks import check_polars_can_run
 from .cells import Converted
 from .matrices import from_dense, from_nested_lists, from_sparse, from_table
 from .tags import from_column, from_tags
@@ -85,6 +86,8 @@ def _from_frame_library(data: Any, label_names: tuple[str, ...] | None) -> Conve
     try:
         wrapped = nw.from_native(data, allow_series=True, pass_through=True)
         if isinstance(wrapped, nw.LazyFrame):
+            if wrapped.implementation.is_polars():
+                check_polars_can_run()
             wrapped = wrapped.collect()
     except nw.exceptions.DuplicateError as error:
         raise InputError(

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..._support.errors import InputError, warn
+from ..._support.forks import polars_can_run
 from ..._support.wording import nearest_names, quote_names
 from .cells import Converted, cells_of
 from .matrices import from_dense
@@ -48,7 +49,7 @@ def from_column(column: Any, label_names: tuple[str, ...] | None) -> Converted:
         return from_dense(column.to_numpy(), label_names)
     if (matrix := _as_matrix(column)) is not None:
         return from_dense(matrix, label_names)
-    if column.implementation.is_polars():
+    if column.implementation.is_polars() and polars_can_run():
         import polars as pl
 
         series = column.to_native()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..._data.context import Context
 from ..._data.features.attributes import Attribute
+from ..._support.forks import check_polars_can_run
 from ..options import is_id_name
 from .indicators import Indicators
 from .numbers import as_integers_if_whole, feature_values
@@ -29,6 +30,11 @@ class TableLayout:
     style: Style
     labels: Indicators | Tags
     is_long: bool
+
+    def __getstate__(self) -> object:
+        # Every data set from a table has a layout, and Polars needs its threads to pickle cells.
+        check_polars_can_run()
+        return vars(self)
 
 
 @dataclass(frozen=True)

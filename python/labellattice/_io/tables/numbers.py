@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
 import polars as pl
 
 from ..._support.errors import warn
+from ..._support.forks import check_polars_can_run
 from .indicators import marks_of
 from .table import Table, first_true, is_text, stripped_text
 
@@ -34,11 +36,17 @@ def feature_values(table: Table, name: str) -> pl.Series | None:
 
 def as_integers_if_whole(values: pl.Series) -> pl.Series:
     """Floats as integers, if that loses nothing."""
-    whole = values.dtype.is_float() and ((values == values.round()) & (values.abs() < 2**53)).all()
-    return values.cast(pl.Int64) if whole and values.count() else values
+    n_filled = len(values) - values.null_count()
+    if not values.dtype.is_float() or n_filled == 0:
+        return values
+    # NumPy has NaN for a null, and NaN is not whole.
+    floats = values.to_numpy().astype(np.float64, copy=False)
+    n_whole = np.count_nonzero((floats == np.floor(floats)) & (np.abs(floats) < 2**53))
+    return values.cast(pl.Int64) if n_whole == n_filled else values
 
 
 def _are_distinct_integers(values: pl.Series) -> bool:
+    check_polars_can_run()
     are_distinct = len(values) > 2 and values.n_unique() == len(values)
     return are_distinct and bool((values == values.round()).all())
 
@@ -48,6 +56,7 @@ def _parse_numbers(table: Table, name: str) -> pl.Series | None:
     plain = column.cast(pl.String).cast(pl.Float64, strict=False)
     if plain.null_count() == column.null_count():
         return plain
+    check_polars_can_run()
     marks = marks_of(column)
     if marks is not None and not marks.stray and marks.yes and marks.no:
         present = marks.rows(column, marks.yes).cast(pl.Float64)

@@ -15,6 +15,7 @@ from ..._data.context import Context, Names
 from ..._data.convert.cells import cells_of
 from ..._data.dataset import Dataset, Origin
 from ..._support.errors import InputError, warn
+from ..._support.forks import check_polars_can_run
 from ..._support.wording import quote_names
 from ..options import ID_COLUMN, LABEL_COLUMNS, SHEET, MissingColumnError, Options
 from ..source import Source
@@ -31,6 +32,7 @@ from .workbook import read_sheets
 
 def read_table(source: Source, options: Options, kind: str) -> Table:
     """The cells of a file."""
+    check_polars_can_run()
     if kind == "xlsx":
         return _sheet_with_labels(list(read_sheets(source, options)), options)
     if kind in ("csv", "tsv"):

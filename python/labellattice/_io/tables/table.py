@@ -7,14 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ..._support.errors import InputError, TooLargeError, warn
+from ..._support.forks import check_polars_can_run
 from ..._support.wording import quote_names
 from ..source import named_error
 
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000
+SHORT_COLUMN = 1000
+"""Python goes through this many cells in less time than it takes to start a query in Polars."""
 
 Cells: TypeAlias = dict[str, pl.Series]
 """Columns by name. Polars takes names such as "*" for patterns, so the series go unnamed."""
@@ -91,6 +96,7 @@ def cells_of_frame(frame: pl.DataFrame) -> Cells:
 
 
 def frame_of_cells(cells: Mapping[str, pl.Series]) -> pl.DataFrame:
+    check_polars_can_run()
     return pl.DataFrame({name: column.alias(name) for name, column in cells.items()})
 
 
@@ -105,7 +111,16 @@ def is_text(column: pl.Series) -> bool:
 
 def stripped_text(column: pl.Series) -> pl.Series:
     """The cells as text without outer white space; an empty cell is ""."""
+    check_polars_can_run()
     return column.cast(pl.String).str.strip_chars().fill_null("")
+
+
+def is_one_of(column: pl.Series, texts: tuple[str, ...]) -> NDArray[np.bool_]:
+    """Which cells are one of the texts, as `stripped_text` gives them."""
+    if len(column) > SHORT_COLUMN:
+        return stripped_text(column).is_in(texts).to_numpy()
+    cells = ("" if cell is None else str(cell).strip() for cell in column.to_list())
+    return np.array([cell in texts for cell in cells], dtype=bool)
 
 
 def check_size(n_rows: int, n_columns: int) -> None:
@@ -142,8 +157,7 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
             for table in tables
         ]
         try:
-            frames = [piece.to_frame() for piece in pieces]
-            cells[name] = pl.concat(frames, how="vertical_relaxed").to_series()
+            cells[name] = _concatenated(pieces)
         except pl.exceptions.PolarsError:
             raise InputError(
                 f'column "{name}" has different types in the files: '
@@ -162,6 +176,12 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
         parts=tuple(part for table in tables for part in table.parts),
         notes=tuple(note for table in tables for note in table.notes),
     )
+
+
+def _concatenated(pieces: Sequence[pl.Series]) -> pl.Series:
+    if all(piece.dtype == pieces[0].dtype for piece in pieces):
+        return pl.concat(pieces)
+    return pl.concat([piece.to_frame() for piece in pieces], how="vertical_relaxed").to_series()
 
 
 def _all_guards(tables: Sequence[Table]) -> Guards | None:

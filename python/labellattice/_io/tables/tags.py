@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from ..._data.context import Context
 from ..._data.convert.cells import cells_of
 from ..._support.errors import warn
+from ..._support.forks import check_polars_can_run
 from ..options import LABEL_COLUMNS, TAG_SEPARATOR
 from .splitting import ANGLES, LIST_TEXT, decode_item, first_broken_list, is_list, split
 from .table import Cells, Table, first_true, is_text
@@ -56,6 +57,7 @@ class Tags:
 
 def lists_of(items: pl.Series, offsets: NDArray[np.int64]) -> pl.Series:
     """A list column whose rows are the runs of `items` between the offsets."""
+    check_polars_can_run()
     lengths = np.diff(offsets)
     owners = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
     filled = pl.DataFrame({"row": owners, "item": items}).group_by("row", maintain_order=True)

@@ -8,12 +8,14 @@ import re
 import polars as pl
 
 from ..._support.errors import InputError
+from ..._support.forks import check_polars_can_run
 from ..spreadsheet_text import guard_cells, guard_name
 from .table import Cells, Style, frame_of_cells
 
 
 def as_text(column: pl.Series) -> pl.Series:
     """Any column as text; lists and records as JSON."""
+    check_polars_can_run()
     if not column.dtype.is_nested() and column.dtype != pl.Binary:
         return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
     texts = (
@@ -39,6 +41,7 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
     Text that a spreadsheet would run as a formula is guarded. Cells that come from such a file
     stay as they were there.
     """
+    check_polars_can_run()
     frame = pl.DataFrame(
         {f"c{at}": as_flat_column(column) for at, column in enumerate(cells.values())}
     )
