@@ -174,3 +174,21 @@ for path in sys.argv[1:]:
     run = run_python("-c", code, *tmp_path.iterdir())
     detail = f"{run.seconds:.2f} s"
     record("read absurd headers and ids: peak", run.megabytes, "MB", detail=detail)
+
+
+@pytest.mark.parametrize("form", ["indicators", "crosses", "parquet"])
+def test_ten_thousand_columns(form, race, tmp_path):
+    cells = (np.random.default_rng(0).random((50, 10_000)) < 0.1).astype(np.int8)
+    frame, path = pl.DataFrame(cells, orient="row"), tmp_path / "wide.csv"
+    if form == "parquet":
+        frame.write_parquet(path := path.with_suffix(".parquet"))
+    elif form == "crosses":
+        header = ",".join(frame.columns)
+        np.savetxt(path, np.where(cells, "x", ""), "%s", ",", header=header, comments="")
+    else:
+        frame.write_csv(path)
+    parse = pl.read_parquet if form == "parquet" else pl.read_csv
+    peers = {"Polars": lambda: parse(path).to_numpy()}
+    ours, [theirs] = race("read 10,000 columns", form, lambda: ll.read(path).Y, peers)
+    assert np.array_equal(ours, cells)
+    assert np.array_equal(theirs == ("x" if form == "crosses" else 1), cells)

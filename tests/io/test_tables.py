@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import labellattice as ll
+from labellattice._io.tables import table
 from tests.io.helpers import rows_of
 
 ROWS = [["sea"], ["sea", "sun"], [], ["sun"]]
@@ -238,3 +239,22 @@ def test_sheets(tmp_path):
     assert rows_of(ll.read(tmp_path / "b.xlsx", sheet="train")) == ROWS
     with pytest.raises(ll.InputError, match='sheet "test", row 4: column "sea" holds "\\?"'):
         ll.read(tmp_path / "b.xlsx", sheet="test")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "jsonl"])
+@pytest.mark.parametrize("n_rows", [5, table.SHORT_COLUMN + 1])
+def test_short_and_long_columns_read_alike(tmp_path, suffix, n_rows):
+    cells = np.random.default_rng(0).random((n_rows, 6)) < 0.5
+    cells[:2] = [[True], [False]]
+    spellings = [(0, 1), (0.0, 1.0), (False, True), (" no", "Yes "), ("0", "1.0"), (None, "x")]
+    columns = {
+        f"c{at}": [spelling[bit] for bit in cells[:, at].tolist()]
+        for at, spelling in enumerate(spellings)
+    }
+    frame = pl.DataFrame(columns | {"depth": np.where(cells[:, 0], 2.5, np.nan)})
+    path = tmp_path / f"a.{suffix}"
+    getattr(frame, "write_" + suffix.replace("jsonl", "ndjson"))(path)
+    if suffix == "csv":
+        path.write_text(path.read_text() + ",, ,,,,\n")
+    data = ll.read(path)
+    assert (data.Y.tolist(), data.feature_names) == (cells.tolist(), ("depth",))

@@ -19,7 +19,7 @@ from ..options import DELIMITER, Options
 from ..source import Source
 from ..spreadsheet_text import unguard_cells, unguard_name
 from .header import HEAD_ROWS, build_table, find_header, n_filled, preamble_note, suggests_labels
-from .table import Guards, Part, Style, Table, check_size
+from .table import SHORT_COLUMN, Guards, Part, Style, Table, check_size
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
@@ -124,9 +124,10 @@ def read_delimited(source: Source, options: Options, kind: str) -> Table:
 def _remove_guards(table: Table, header: Sequence[str], *, in_cells: bool) -> Table:
     """The table with its text as it was meant, and a record of where the guards were."""
     plain = {}
-    if in_cells:
-        frame = pl.DataFrame({f"c{at}": column for at, column in enumerate(table.cells.values())})
-        for name, column in zip(table.cells, frame.select(unguard_cells(pl.all())), strict=True):
+    suspects = {n: c for n, c in table.cells.items() if in_cells and _may_have_guards(c)}
+    if suspects:
+        frame = pl.DataFrame({f"c{at}": column for at, column in enumerate(suspects.values())})
+        for name, column in zip(suspects, frame.select(unguard_cells(pl.all())), strict=True):
             if not column.equals(table.cells[name]):
                 plain[name] = column.alias("")
     marked = {name.strip() for cell in header if (name := unguard_name(cell)) != cell}
@@ -137,6 +138,10 @@ def _remove_guards(table: Table, header: Sequence[str], *, in_cells: bool) -> Ta
         raw_cells={name: table.cells[name] for name in plain},
         style=replace(table.style, guards=Guards(frozenset(names), frozenset(plain))),
     )
+
+
+def _may_have_guards(column: pl.Series) -> bool:
+    return len(column) > SHORT_COLUMN or "'" in "".join(filter(None, column.to_list()))
 
 
 def _widths(text: str, dialect: _Dialect) -> list[int]:

@@ -11,7 +11,7 @@ import polars as pl
 
 from ..._support.errors import InputError
 from ..options import HEADER, Options, is_id_name
-from .table import Part, Style, Table, stripped_text
+from .table import Part, Style, Table, is_one_of
 
 HEAD_ROWS = 100
 
@@ -39,12 +39,12 @@ def is_named_labels(name: str) -> bool:
 
 
 def n_filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(map(bool, map(str.strip, row)))
 
 
 def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     """Where the table starts, below any titles, and whether it starts with a header."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [list(map(str.strip, row)) for row in rows]
     filled = [at for at, row in enumerate(rows) if any(row)]
     if not filled:
         raise InputError("it has no cell with anything in it. Save or download it again.")
@@ -121,7 +121,7 @@ def build_table(
         cell = "" if header is None or at >= len(header) else header[at]
         name = cell if cell in verbatim else cell.strip()
         if not name or not used.all():
-            in_use = (stripped_text(column) != "").to_numpy()
+            in_use = ~is_one_of(column, ("",))
             used |= in_use
             if not name and not in_use.any():
                 continue
@@ -134,7 +134,8 @@ def build_table(
             original_names[name] = cell.strip()
     kept = np.flatnonzero(used)
     if len(kept) < part.n_rows and not _empty_rows_are_data(list(cells.values())):
-        cells = {name: column.gather(kept) for name, column in cells.items()}
+        frame = pl.DataFrame({f"c{at}": column for at, column in enumerate(cells.values())})
+        cells = {name: column.alias("") for name, column in zip(cells, frame[kept], strict=True)}
         locate = part.locate
         part = Part(part.path, len(kept), lambda row: locate(int(kept[row])))
     return Table(
@@ -144,7 +145,7 @@ def build_table(
 
 def _empty_rows_are_data(columns: Sequence[pl.Series]) -> bool:
     """Whether an empty row means no labels, as in a lone column or a table of only crosses."""
-    return len(columns) == 1 or all(stripped_text(c).is_in(["", "x", "X"]).all() for c in columns)
+    return len(columns) == 1 or all(is_one_of(c, ("", "x", "X")).all() for c in columns)
 
 
 def preamble_note(rows: Sequence[Row], start: int, has_header: bool, unit: str) -> list[str]:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ..._data.context import Context
 from ..._data.convert.cells import cells_of
 from ..options import LABEL_COLUMNS
-from .table import Cells, Table, first_true, is_text
+from .table import SHORT_COLUMN, Cells, Table, first_true, is_text
 
 
 class Spelling(NamedTuple):
@@ -69,9 +72,18 @@ class Marks:
         found = column.is_in(pl.Series(values, dtype=column.dtype).drop_nulls().implode())
         return found.fill_null(None in values)
 
+    def rows_present(self, column: pl.Series) -> NDArray[np.integer[Any]]:
+        """The positions of the rows that have the label."""
+        if len(column) > SHORT_COLUMN:
+            return self.rows(column, self.yes).arg_true().to_numpy()
+        yes = set(self.yes)
+        rows = [row for row, cell in enumerate(column.to_list()) if cell in yes]
+        return np.array(rows, dtype=np.uint32)
+
 
 def _text_as_string(column: pl.Series) -> pl.Series:
-    return column.cast(pl.String) if is_text(column) or column.dtype == pl.Null else column
+    is_other_text = isinstance(column.dtype, pl.Categorical | pl.Enum | pl.Null)
+    return column.cast(pl.String) if is_other_text else column
 
 
 def _normalise_cell(value: object) -> str:
@@ -86,14 +98,26 @@ def _normalise_cell(value: object) -> str:
 def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
     """What the cells say, or `None` if the column is plainly something else."""
     column = _text_as_string(column)
-    if not (is_text(column) or column.dtype.is_numeric() or column.dtype == pl.Boolean):
+    dtype = column.dtype
+    if not (isinstance(dtype, pl.String | pl.Boolean) or dtype.is_numeric()):
         return None
-    if not given and len(column) > 1000 and column.head(1000).n_unique() > _FEW_VALUES:
-        return None
-    values = column.unique(maintain_order=True)
-    if not given and len(values) > _FEW_VALUES:
-        return None
-    words = [(value, _normalise_cell(value)) for value in values.to_list()]
+    if len(column) > SHORT_COLUMN:
+        if not given and column.head(SHORT_COLUMN).n_unique() > _FEW_VALUES:
+            return None
+        column = column.unique(maintain_order=True)
+        if not given and len(column) > _FEW_VALUES:
+            return None
+    cells = column.to_list()
+    if dtype.is_float():  # No NaN equals another, but a dict knows the same object again.
+        cells = [cell if cell == cell else math.nan for cell in cells]
+    values = dict.fromkeys(cells)
+    if len(values) > _FEW_VALUES:
+        return _marks_of_values(*values) if given else None
+    return _remembered_marks(*values)
+
+
+def _marks_of_values(*values: object) -> Marks:
+    words = [(value, _normalise_cell(value)) for value in values]
     spelling = max(_SPELLINGS, key=lambda each: sum(each.has(word) for _, word in words))
     yes, no = spelling
     return Marks(
@@ -103,6 +127,10 @@ def marks_of(column: pl.Series, *, given: bool = False) -> Marks | None:
         stray=[value for value, word in words if word and not spelling.has(word)],
         spelling=spelling,
     )
+
+
+# The columns of a wide table mostly have the same few values. 1, 1.0 and True must stay apart.
+_remembered_marks = lru_cache(maxsize=32, typed=True)(_marks_of_values)
 
 
 def absent_mark(column: pl.Series) -> object:
@@ -115,6 +143,8 @@ def absent_mark(column: pl.Series) -> object:
 
 def _present_and_absent(column: pl.Series, marks: Marks, by_omission: bool) -> tuple[Any, Any]:
     """The cells for present and absent, as this column has them or would."""
+    if marks.yes and marks.no:
+        return marks.yes[0], marks.no[0]
     if column.dtype == pl.Boolean:
         pair: tuple[Any, Any] = (True, False)
     elif column.dtype.is_numeric():
@@ -176,7 +206,7 @@ def read_indicators(
                 f'column "{name}" is empty, and unknown is not absent. Fill in 0 or 1, or name '
                 f"the label columns with {LABEL_COLUMNS}.",
             )
-        extents.append(each.rows(column, each.yes).arg_true().to_numpy())
+        extents.append(each.rows_present(column))
     cells = cells_of(list(map(len, extents)), np.concatenate(extents), table.n_rows).transpose()
     spellings = {
         name: _present_and_absent(table.cells[name], each, by_omission and bool(each.empty))
