@@ -8,11 +8,10 @@ import pytest
 import sklearn
 from numpy.testing import assert_array_equal
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_predict
-from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_classifier_multioutput, parametrize_with_checks
@@ -75,9 +74,22 @@ def test_common_checks(estimator, check):
     check(estimator)
 
 
+class OnlyProbabilities(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        model = clone(PRECISE).fit(X, y)
+        self.model_, self.classes_ = model, model.classes_
+        return self
+
+    def predict(self, X):
+        return self.model_.predict(X)
+
+    def predict_proba(self, X):
+        return self.model_.predict_proba(X)
+
+
 @every_method
 def test_the_check_of_several_outputs_passes_without_decision_values(method):
-    check_classifier_multioutput("classifier", method(GaussianNB()))
+    check_classifier_multioutput("classifier", method(OnlyProbabilities()))
 
 
 # The next three tests ask what the checks marked NUMBERED would, with labels of 0 and 1.

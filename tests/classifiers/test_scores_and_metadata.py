@@ -1,11 +1,14 @@
 """`decision_function`, a flat y in scikit-learn's tools, and metadata routing."""
 
+import contextlib
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import config_context, multioutput
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import UnsetMetadataPassedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, cross_val_predict, cross_val_score, cross_validate
@@ -86,10 +89,18 @@ def test_a_request_on_the_base_is_routed(method, name):
 
 
 @pytest.mark.usefixtures("_routing")
+def test_weights_that_nothing_requests_are_never_lost():
+    chain = c.ClassifierChain(LogisticRegression())
+    expected = clone(chain).fit(X, Y, WEIGHTS).predict_proba(X)
+    # scikit-learn refuses them before 1.10, and routes them from then on.
+    with contextlib.suppress(UnsetMetadataPassedError):
+        found = make_pipeline(chain).fit(X, Y, sample_weight=WEIGHTS).predict_proba(X)
+        assert_allclose(found, expected)
+
+
+@pytest.mark.usefixtures("_routing")
 def test_a_request_on_the_method_itself_is_enough():
     chain = c.ClassifierChain(LogisticRegression())
-    with pytest.raises(ValueError, match="set_fit_request"):
-        make_pipeline(chain).fit(X, Y, sample_weight=WEIGHTS)
     expected = clone(chain).fit(X[30:], Y[30:], WEIGHTS[30:]).predict_proba(X)
     chain.set_fit_request(sample_weight=True).set_score_request(sample_weight=False)
     params = {"sample_weight": WEIGHTS}

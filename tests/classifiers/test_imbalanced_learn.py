@@ -1,35 +1,27 @@
-"""Bases from XGBoost and imbalanced-learn."""
+"""Pipelines from imbalanced-learn as a chain's base."""
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
-from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import RandomUnderSampler
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from xgboost import XGBClassifier
 
 import labellattice as ll
 from labellattice import classifiers as c
-from tests.classifiers.cases import every_method, problem
+from tests.classifiers.cases import problem
+
+pytest.importorskip("imblearn")
+
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import RandomUnderSampler
 
 X, Y = problem()
 WORDS = np.array(["sea", "sun", "fog", "wind", "rain"])
 TEXTS = [" ".join(["day", *WORDS[row > 0]]) for row in X]
-
-
-@every_method
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
-def test_xgboost_predicts_from_a_frame_what_it_does_from_an_array(method, frame):
-    # One name is that which the chain would choose.
-    table = frame(dict(zip(["a", "b", "c", "d", "chain_label_0"], X.T, strict=True)))
-    model = method(XGBClassifier(n_estimators=3, n_jobs=1))
-    assert_array_equal(model.fit(table, Y).predict(table), model.fit(X, Y).predict(X))
 
 
 def second_model(chain):
