@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from .._data.context import Names
 from .._support.atomic import atomic_write
@@ -68,16 +72,18 @@ def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -
 
 
 def _write_parquet(batches: Iterator[pl.DataFrame], names: Names, path: Path) -> None:
-    """One row group for each batch.
-
-    Polars' own sink would hold the main thread until the search ends, and with it any signal.
-    """
-    from pyarrow import parquet
-
-    empty = pl.DataFrame(schema={"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
-    with (
-        path.open("wb") as file,
-        parquet.ParquetWriter(file, empty.to_arrow().schema, compression="zstd") as writer,
-    ):
-        for batch in batches:
-            writer.write_table(batch.to_arrow())
+    schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
+    stopped = threading.Event()
+    until_stopped = itertools.takewhile(lambda _: not stopped.is_set(), batches)
+    concepts = register_io_source(lambda *_: until_stopped, schema=schema)
+    # Python handles signals in the main thread, which the sink would hold until the search ends.
+    with path.open("wb") as file, ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(concepts.sink_parquet, file).result()
+        except pl.exceptions.ComputeError as error:
+            _, is_from_system, reason = str(error).partition("underlying IO error: ")
+            if is_from_system:
+                raise OSError(reason) from error
+            raise
+        finally:
+            stopped.set()
