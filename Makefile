@@ -26,7 +26,7 @@ test: $(VENV)/.product $(VENV)/.group-test ## Run the Rust and Python tests, but
 	cargo test --locked --quiet -p labellattice-core
 	$(BIN)/pytest -q -n auto -m "not slow"
 
-test-all: $(VENV)/.product $(VENV)/.group-test ## Run every test
+test-all: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-slow-test ## Run every test
 	cargo test --locked --quiet -p labellattice-core
 	$(BIN)/pytest -q -n auto
 

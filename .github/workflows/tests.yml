@@ -39,7 +39,7 @@ jobs:
       - name: Build and install
         run: |
           python -m pip install "pip>=25.1"
-          python -m pip install --editable . --group test
+          python -m pip install --editable . --group test --group slow-test
       - name: Download the public data sets
         run: python -m scripts.download_data
       - name: Test the Rust core

@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 
 import labellattice as ll
+from tests.data import skip_for_lack
 from tests.io.helpers import dense, rows_of, written
 
 IDS = [[0, 2], [1], [], [0], [1, 2], [0, 2], [1], [0], [0, 1, 2], []]
@@ -29,7 +30,10 @@ def parts(cli, path, arguments):
 @pytest.mark.slow
 @pytest.mark.parametrize("arguments", WRITING_BACK, ids=" ".join)
 def test_hugging_face_keeps_its_class_names(arguments, cli, tmp_path):
-    import datasets
+    try:
+        import datasets
+    except ImportError:
+        skip_for_lack("Hugging Face's datasets is missing; `make test-all` installs it")
 
     features = datasets.Features(
         text=datasets.Value("string"),
@@ -87,6 +91,13 @@ def test_stacked_parquet_files_keep_the_wider_type(cli, tmp_path):
         pq.write_table(table, tmp_path / f"{name}.parquet")
     found = parts(cli, tmp_path / "b.parquet", ["split", tmp_path / "a.parquet"])
     assert [pq.read_schema(path).types for path in found] == [table.schema.types] * 2
+
+
+def test_parquet_keeps_the_types_that_only_polars_has(cli, tmp_path):
+    frame = pl.DataFrame({"labels": IDS}).with_columns(key=pl.lit(2**100, pl.Int128))
+    frame.write_parquet(tmp_path / "in.parquet")
+    for path in parts(cli, tmp_path / "in.parquet", ["split"]):
+        assert pl.read_parquet(path).select("key").unique().equals(frame.select("key").unique())
 
 
 def test_listed_concepts_keep_their_enum(cli, file, tmp_path):
