@@ -75,6 +75,7 @@ nav:
       - benchmarks/index.md
       - Counting: benchmarks/counting.md
       - Reading: benchmarks/reading.md
+      - Writing: benchmarks/writing.md
       - Lattices: benchmarks/lattices.md
       - Measures: benchmarks/measures.md
       - Splitting: benchmarks/splitting.md
