@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._support.wording import count_with_noun
+from .._support.errors import InputError
+from .._support.wording import count_with_noun, nearest_names
 from .context import Context, LabelData, Names
 from .features.columns import Columns, Matrix
+from .indexing import checked_renaming
 
 if TYPE_CHECKING:
+    import polars as pl
     from scipy.sparse import csr_array
 
     from .concept import Concept
@@ -34,6 +37,10 @@ class Origin:
     """As in ".arff.gz"."""
     layout: Any = None
     """What the format's writer needs."""
+    own_labels: Mapping[str, int] | None = None
+    """If `label_names` named the labels: the file's own names, each with its new position."""
+    labels_changed: bool = False
+    """Whether the labels are no longer those that the file's cells spell."""
     notes: tuple[str, ...] = ()
     """What the reader inferred. The command line says it."""
     citation: str | None = None
@@ -90,6 +97,7 @@ class Dataset:
     _load_columns: Callable[[], Columns | None]
     _n_features: int | None
     _origin: Origin
+    _counts: csr_array[Any] | None = None
 
     def __init__(
         self,
@@ -126,11 +134,12 @@ class Dataset:
         origin: Origin,
         columns: Columns | Callable[[], Columns | None] | None = None,
         n_features: int | None = None,
+        counts: csr_array[Any] | None = None,
     ) -> Self:
         """A function in place of the columns puts off their cost until they are used."""
         data = cls.__new__(cls)
         data._name, data._context, data._origin = name, context, origin
-        data._n_features = n_features
+        data._n_features, data._counts = n_features, counts
         data._load_columns = cache(columns) if callable(columns) else lambda: columns
         return data
 
@@ -140,17 +149,34 @@ class Dataset:
         name: str | None = None,
         context: Context | None = None,
         origin: Origin | None = None,
+        counts: csr_array[Any] | None = None,
     ) -> Dataset:
-        """A data set with the same rows and columns, and the given parts in place of its own."""
+        """A data set with the same rows and columns, and the given parts in place of its own.
+
+        Counts belong to their labels, so with a new `context` it has only those that are given.
+        """
         data = Dataset._from_parts(
             self._name if name is None else name,
             context or self._context,
-            origin or self._origin,
+            origin or (replace(self._origin, labels_changed=True) if context else self._origin),
             n_features=self._n_features,
+            counts=self._counts if context is None else counts,
         )
         # Asking `self` for the columns would keep every earlier data set, and its arrays, alive.
         data._load_columns = self._load_columns
         return data
+
+    def _with_labels_moved(self, context: Context, positions: Sequence[int]) -> Dataset:
+        """With new labels. `positions` has the new place of each old label, or -1 for none."""
+        if self._counts is None:
+            return self._replace(context=context)
+        from scipy.sparse import csr_array
+
+        new = np.array(positions, dtype=np.int64)
+        old = np.flatnonzero(new >= 0)
+        ones = np.ones(len(old), dtype=self._counts.dtype)
+        moves = csr_array((ones, (old, new[old])), shape=(self.n_labels, context.n_labels))
+        return self._replace(context=context, counts=self._counts @ moves)
 
     @property
     def _columns(self) -> Columns | None:
@@ -209,6 +235,39 @@ class Dataset:
         return self._feature_names
 
     @property
+    def column_names(self) -> Names:
+        """The columns of the source that are not labels: features, text and ids."""
+        return tuple(self._columns.names()) if self._columns else ()
+
+    def column(self, name: str) -> pl.Series:
+        """One of `column_names`, such as the text, with a value for each row.
+
+        Examples:
+            >>> Dataset([{"sea"}, {"sun"}], X=[[0.5], [2.0]]).column("x0").to_list()
+            [0.5, 2.0]
+        """
+        columns = self._columns
+        if columns and name in columns.names():
+            return columns.series(name).alias(name)
+        if name in self.label_names:
+            raise InputError(f'"{name}" is a label. For its column, use select(["{name}"]).Y.')
+        if columns and name in columns.line_columns():
+            raise InputError(f'Column "{name}" differs between the lines of a row. Name another.')
+        raise InputError(
+            f'There is no column "{name}" beside the labels. '
+            + nearest_names(str(name), self.column_names)
+        )
+
+    @property
+    def counts(self) -> csr_array[Any] | None:
+        """How many instances of each label a row has, as a new CSR array of rows × labels.
+
+        They are the boxes of COCO and YOLO, or the quantities that `form="counts"` read. Other
+        data has `None`.
+        """
+        return None if self._counts is None else self._counts.copy()
+
+    @property
     def X(self) -> Matrix | None:
         """The features as floats, made on first use; `None` if there are none.
 
@@ -248,17 +307,23 @@ class Dataset:
     def take(self, rows: Iterable[int | str]) -> Dataset:
         """The given rows, with all their columns. Rows are positions, names or a boolean mask."""
         positions = self._context._row_positions(rows)
-        data = self._replace(context=self._context.take(positions))
+        counts = None if self._counts is None else self._counts[positions]
+        context = self._context.take(positions)
+        data = self._replace(context=context, origin=self._origin, counts=counts)
         data._load_columns = _TakenColumns(self._load_columns, positions)
         return data
 
     def select(self, label_names: Iterable[str]) -> Dataset:
         """The same rows and features, with only the given labels, in the given order."""
-        return self._replace(context=self._context.select(label_names))
+        context = self._context.select(label_names)
+        kept = context._position_of_label
+        return self._with_labels_moved(context, [kept.get(name, -1) for name in self.label_names])
 
     def rename(self, mapping: Mapping[str, str]) -> Dataset:
         """The same rows and features, with labels renamed or merged. See `Context.rename`."""
-        return self._replace(context=self._context.rename(mapping))
+        context, new = self._context.rename(mapping), checked_renaming(mapping)
+        names = (new.get(name, name) for name in self.label_names)
+        return self._with_labels_moved(context, context._label_positions(names))
 
     def to_numpy(self) -> NDArray[np.int8]:
         """The labels as a new dense 0/1 array."""
@@ -312,7 +377,8 @@ class Dataset:
         return self._context.n_rows
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Dataset._from_parts, (self._name, self._context, self._origin, self._columns)
+        parts = (self._name, self._context, self._origin, self._columns, None, self._counts)
+        return Dataset._from_parts, parts
 
     def __repr__(self) -> str:
         sizes = {"row": len(self), "label": self._context.n_labels, "feature": self.n_features}

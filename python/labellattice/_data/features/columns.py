@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    import polars as pl
     from scipy.sparse import csr_array
 
     from .instances import Instances
@@ -35,7 +36,11 @@ class Columns(Protocol):
     def line_columns(self) -> list[str]:
         """The columns that differ between a row's lines in the long form. `names` omits them."""
 
-    def column(self, name: str) -> NDArray[Any]: ...
+    def column(self, name: str) -> NDArray[Any]:
+        """As keys to compare: numbers, or text without its outer spaces."""
+
+    def series(self, name: str) -> pl.Series:
+        """As the user gets it."""
 
     def instances(self, *, with_text: bool = True) -> Instances:
         """As attributes and a sparse matrix. Text may be left out where it is not needed."""

@@ -16,6 +16,8 @@ from ..._support.errors import InputError
 from .attributes import Attribute, NumberedAttributes
 
 if TYPE_CHECKING:
+    import polars as pl
+
     Csr = sparse.csr_array[np.float64]
 
 
@@ -125,6 +127,14 @@ class Instances:
         if values is None:
             return data
         return np.take(np.array([*values, None]), np.nan_to_num(data, nan=-1).astype(np.int64))
+
+    def series(self, name: str) -> pl.Series:
+        import polars as pl
+
+        values = self.column(name)
+        if values.dtype == object:
+            return pl.Series(values.tolist(), dtype=pl.String)
+        return pl.Series(values, nan_to_null=True)
 
 
 def integer_instances(columns: Mapping[str, NDArray[np.int64]]) -> Instances:

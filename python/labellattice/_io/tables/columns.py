@@ -105,13 +105,16 @@ class TableColumns:
         return list(self.varying)
 
     def column(self, name: str) -> NDArray[Any]:
-        column = self.others[name]
-        # Floats would merge integer keys of 17 digits, which the cells as text tell apart.
-        if column.dtype.is_float() and (column.abs() >= 2**53).any() and self.owners is None:
-            column = self.lines[name]
+        column = self.series(name)
         if column.dtype.is_numeric():
             return column.to_numpy()
         return as_text(column).str.strip_chars().replace("", None).to_numpy()
+
+    def series(self, name: str) -> pl.Series:
+        column = self.others[name]
+        # Floats would round integers of 17 digits, which the cells as text hold whole.
+        is_rounded = column.dtype.is_float() and (column.abs() >= 2**53).any()
+        return self.lines[name] if is_rounded and self.owners is None else column
 
     def instances(self, *, with_text: bool = True) -> Instances:
         from scipy.sparse import csr_array
