@@ -175,6 +175,18 @@ def test_a_full_disk(arguments):
 
 @posix_only
 @pytest.mark.slow
+@pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
+def test_a_full_disk_while_the_search_goes_on(name):
+    ll.write(1 - np.eye(60, dtype=int), "endless.dat")
+    arguments = command("concepts", "endless.dat", "-o", f"out/{name}", setup=with_room_for(3000))
+    run = subprocess.run(arguments, capture_output=True, text=True)
+    assert (run.returncode, outputs()) == (2, {})
+    (message,) = run.stderr.splitlines()
+    assert message.startswith(f"Error: Cannot write out/{name}: File too large")
+
+
+@posix_only
+@pytest.mark.slow
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize("arguments", ["concepts in.csv", "count in.csv --json", "--help"])
 def test_a_full_disk_under_standard_output(arguments, unbuffered):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -73,9 +72,16 @@ def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -
 
 def _write_parquet(batches: Iterator[pl.DataFrame], names: Names, path: Path) -> None:
     schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
-    stopped = threading.Event()
-    until_stopped = itertools.takewhile(lambda _: not stopped.is_set(), batches)
-    concepts = register_io_source(lambda *_: until_stopped, schema=schema)
+    stopped, searching = threading.Event(), threading.Lock()
+
+    def until_stopped(*_: object) -> Iterator[pl.DataFrame]:
+        while True:
+            with searching:
+                if stopped.is_set() or (batch := next(batches, None)) is None:
+                    return
+            yield batch
+
+    concepts = register_io_source(until_stopped, schema=schema)
     # Python handles signals in the main thread, which the sink would hold until the search ends.
     with path.open("wb") as file, ThreadPoolExecutor(1) as pool:
         try:
@@ -87,3 +93,6 @@ def _write_parquet(batches: Iterator[pl.DataFrame], names: Names, path: Path) ->
             raise
         finally:
             stopped.set()
+            # A failed sink does not wait for its source, which cannot be closed while it runs.
+            searching.acquire()
+            searching.release()
