@@ -171,6 +171,18 @@ def test_a_sheet_holds_each_time_exactly(values, is_text, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_time_of_day_keeps_its_parts_of_a_second(suffix, tmp_path):
+    times, path = [time(1, 2, 3, 456), time(23, 59)], tmp_path / f"a.{suffix}"
+    pl.DataFrame({"seen": times, "tags": [["a"], ["b"]]}).write_parquet(tmp_path / "in.parquet")
+    assert written(ll.read(tmp_path / "in.parquet"), path) == ""
+    if suffix == "csv":
+        cells = pl.read_csv(path)["seen"]
+    else:
+        cells = [cell.value for cell in openpyxl.load_workbook(path).active["A"][1:]]
+    assert list(map(time.fromisoformat, cells)) == times
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 def test_a_row_with_nothing_in_it_is_kept(suffix, tmp_path):
     data = ll.Dataset([{"sea", "sun"}, set()], X=[[2.5], [np.nan]])
     assert written(data, tmp_path / f"a.{suffix}", form="tags") == ""

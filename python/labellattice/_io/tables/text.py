@@ -17,7 +17,9 @@ def as_text(column: pl.Series) -> pl.Series:
     """Any column as text; lists and records as JSON."""
     check_polars_can_run()
     if not column.dtype.is_nested() and column.dtype != pl.Binary:
-        return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
+        # A cast refuses a duration, and cuts a time of day to whole seconds.
+        is_clock = column.dtype in (pl.Duration, pl.Time)
+        return column.dt.to_string() if is_clock else column.cast(pl.String)
     texts = (
         None if value is None else json.dumps(value, ensure_ascii=False, default=_json_fallback)
         for value in column.to_list()
