@@ -12,8 +12,10 @@ import pytest
 
 import labellattice as ll
 from benches.baselines.counting import in_close
+from labellattice import _core
 from labellattice._counting.tasks import checkpoint
 from labellattice._counting.tasks import count as in_tasks
+from tests.strategies import random_matrix
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FILE = "count.checkpoint"
@@ -121,7 +123,7 @@ def test_another_count_is_refused_and_the_checkpoint_kept(tags, tmp_path):
     [
         (b"", "damaged"),
         (b"[1]", "damaged"),
-        (b'{"format":"labellattice-checkpoint","version":2}', "version 2.*Upgrade"),
+        (b'{"format":"labellattice-checkpoint","version":3}', "version 3.*Upgrade"),
     ],
 )
 def test_a_foreign_file_is_refused(tmp_path, text, message):
@@ -137,7 +139,24 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
     assert (tmp_path / "notes").read_text() == "mine"
 
 
-@pytest.mark.parametrize(("name", "min_support"), [("v1-product", 0), ("v1-frequent", 4)])
+@pytest.mark.parametrize(("min_support", "version"), [(0, 1), (1, 1), (2, 2), (4, 2)])
+def test_only_a_transposed_count_of_frequent_concepts_needs_version_2(
+    min_support, version, tmp_path
+):
+    wide = random_matrix(24, 600, 0.4, seed=0)
+    head = json.loads(interrupted(wide, tmp_path, 5, min_support=min_support)[0][9:])
+    assert (head["version"], head["factors"][0]["transposed"]) == (version, True)
+    as_given = _core.counting.Problem(ll.Context(wide)._cells, min_support, False)
+    found, left = as_given.run(as_given.root(), 2**62, None)
+    assert not left
+    resumed = ll.count_concepts(wide, min_support=min_support, checkpoint=tmp_path)
+    assert resumed == found + as_given.count_outside_tasks()
+
+
+@pytest.mark.parametrize(
+    ("name", "min_support"),
+    [("v1-product", 0), ("v1-frequent", 4), ("v2-wide", 3)],
+)
 def test_stored_checkpoints_still_open(name, min_support, tmp_path):
     """These files were written part-way through a count. Never write them again."""
     cells = np.unpackbits(np.loadtxt(FIXTURES / f"{name}.txt", dtype=np.uint8), axis=1)

@@ -7,12 +7,15 @@ import sys
 import threading
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import labellattice as ll
 from benches.baselines.counting import in_close, supports_by_intersection
+from benches.data import ALL_MULTILABEL, SPARSE, load_context
+from labellattice import _core
 from labellattice._counting import forecast
 from labellattice.datasets import contranominal_scale, nominal_scale, ordinal_scale
 from tests.data import CROSS_TABLES, MULTILABEL, TRANSACTIONS, data_file, load, reference
@@ -25,6 +28,36 @@ def test_published_counts(name, cpu_path):
     if name != "chess":  # Its full count is a benchmark.
         expected["0"] = reference()[name]["concepts"]
     assert {s: ll.count_concepts(load(name), min_support=int(s)) for s in expected} == expected
+
+
+def test_the_counts_of_the_papers_table(cpu_path):
+    table = pl.read_csv(data_file("table1/index.tsv"), separator="\t")
+    counts = {name: ll.count_concepts(load_context(name)) for name in ALL_MULTILABEL}
+    assert counts == dict(table.select("name", "concepts").rows())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SPARSE)
+def test_the_counts_of_large_sparse_data(name, cpu_path):
+    expected, context = reference("more_datasets")["sparse"][name], load_context(name)
+    assert {s: ll.count_concepts(context, min_support=int(s)) for s in expected} == expected
+
+
+@pytest.mark.parametrize("min_support", [0, 2, 5])
+def test_wide_data_is_searched_transposed(min_support):
+    cells = random_matrix(14, 2000, 0.5, seed=0)
+    assert _core.counting.Problem(ll.Context(cells)._cells, min_support).is_transposed
+    expected = sorted(s for s in supports_by_intersection(cells).values() if s >= min_support)
+    listed = pl.concat(ll.iter_concepts(cells, min_support=min_support))
+    assert sorted(listed["support"]) == expected
+    assert ll.count_concepts(cells, min_support=min_support) == len(expected)
+
+
+def test_a_row_with_every_label_changes_no_count():
+    tags = ll.datasets.make_tags(3000, 3000, random_state=0).to_numpy()
+    with_full_row = np.vstack([tags, np.ones(3000, bool)])
+    assert ll.count_concepts(with_full_row) == ll.count_concepts(tags)
+    assert ll.count_concepts(with_full_row, min_support=4) == ll.count_concepts(tags, min_support=3)
 
 
 @given(matrices(12, 12))

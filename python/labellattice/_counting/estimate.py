@@ -104,8 +104,7 @@ def estimate_concepts(
         if (count := count_if_few(cells, factors.min_support)) is not None:
             value, seen = value * count, seen * count
             continue
-        problem = _core.counting.Problem(cells, factors.min_support)
-        found = sample_tree(problem, samples, (seed + position) % 2**64, threads)
+        found = sample_tree(factors.problem(position), samples, (seed + position) % 2**64, threads)
         value, seen = value * Fraction(found.concepts), seen * found.seen
         relative_variance += found.variance / max(found.concepts * found.concepts, 1)
         is_exact &= found.is_exact

@@ -66,8 +66,7 @@ class Forecast:
             self._total = self._estimate(self._schedule.pop(0)[1])
 
     def _estimate(self, samples: int) -> float:
-        contexts, min_support = self._factors.contexts, self._factors.min_support
-        problems = (_core.counting.Problem(cells, min_support) for cells in contexts)
+        problems = map(self._factors.problem, range(len(self._factors.contexts)))
         try:
             return sum(problem.estimate(samples, 0, self._threads).concepts for problem in problems)
         except TooLargeError:

@@ -22,7 +22,8 @@ from ..._support.errors import InputError, warn
 from .ledger import Ledger, Task
 
 FORMAT = "labellattice-checkpoint"
-VERSION = 1
+VERSIONS = (1, 2)
+"""Version 2 may transpose at a `min_support` above 1. It is written only for such a count."""
 
 _FILE_NAME = "count.checkpoint"
 _REWRITE_BYTES = 1 << 24
@@ -48,7 +49,7 @@ class Checkpoint:
         if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
             raise InputError(f"checkpoint is {folder!r}. Give the path of a folder.")
         self.path = Path(folder).expanduser() / _FILE_NAME
-        self._identity = {"data": digest, "min_support": min_support}
+        self._digest, self._min_support = digest, min_support
         self._file: IO[bytes] | None = None
         self._checksum = self._rewrite_at = 0
         self._synced = time.monotonic()
@@ -85,17 +86,17 @@ class Checkpoint:
     def _ledger_from(self, head: dict[str, Any]) -> Ledger:
         if head["format"] != FORMAT:
             raise self.damage_error()
-        if head["version"] != VERSION:
+        if head["version"] not in VERSIONS:
             raise InputError(
                 f"{self.path} has format version {head['version']}, and this release reads "
-                f"version {VERSION}. Upgrade labellattice."
+                f"versions up to {VERSIONS[-1]}. Upgrade labellattice."
             )
-        if head["data"] != self._identity["data"]:
+        if head["data"] != self._digest:
             raise InputError(f"{self.path} is the checkpoint of other data. {_START_AGAIN}")
-        if head["min_support"] != self._identity["min_support"]:
+        if head["min_support"] != self._min_support:
             raise InputError(
                 f"{self.path} is a count at min_support={head['min_support']}, "
-                f"not {self._identity['min_support']}. {_START_AGAIN}"
+                f"not {self._min_support}. {_START_AGAIN}"
             )
         return Ledger(
             transposed=tuple(bool(factor["transposed"]) for factor in head["factors"]),
@@ -108,10 +109,11 @@ class Checkpoint:
         """Replace the file by one line that holds the whole ledger."""
         self.close()
         factors = zip(ledger.transposed, ledger.counts, strict=True)
-        head = {
+        head: dict[str, object] = {
             "format": FORMAT,
-            "version": VERSION,
-            **self._identity,
+            "version": 2 if self._min_support > 1 and any(ledger.transposed) else 1,
+            "data": self._digest,
+            "min_support": self._min_support,
             # It starts this run's chain of checksums, which no other run's lines can continue.
             "run": os.urandom(8).hex(),
             "factors": [{"transposed": turned, "count": count} for turned, count in factors],

@@ -77,14 +77,20 @@ def digest(cells: _core.Context) -> str:
 
 
 def first_ledger(runner: Runner) -> Ledger:
-    """The ledger of a new count. Small factors are counted now, and each other gets a task."""
-    ledger = Ledger(runner.factors.transposed, [])
+    """The ledger of a new count. Small factors are counted now, and each other gets a task.
+
+    From here on, the runner's factors keep the orientations that the ledger records.
+    """
+    ledger, transposed = Ledger((), []), []
     for factor, cells in enumerate(runner.factors.contexts):
         count = count_if_few(cells, runner.factors.min_support)
+        transposed.append(count is None and runner.problem(factor).is_transposed)
         if count is None:
             count = runner.problem(factor).count_outside_tasks()
             ledger.add([Task(factor, *runner.problem(factor).root())])
         ledger.counts.append(count)
+    ledger.transposed = tuple(transposed)
+    runner.factors = runner.factors._replace(transposed=ledger.transposed)
     return ledger
 
 
@@ -103,12 +109,9 @@ def task_budget(runner: Runner, ledger: Ledger, threads: int) -> int:
 def _factors_of(
     ledger: Ledger, cells: _core.Context, min_support: int, checkpoint: Checkpoint
 ) -> Factors:
-    try:
-        factors = factorise(cells, min_support, ledger.transposed)
-    except ValueError:
-        raise checkpoint.damage_error() from None
+    factors = factorise(cells, min_support)._replace(transposed=ledger.transposed)
     known = range(len(factors.contexts))
-    if factors.transposed != ledger.transposed or any(
+    if len(ledger.transposed) != len(known) or any(
         task.factor not in known for task in ledger.pending.values()
     ):
         raise checkpoint.damage_error()

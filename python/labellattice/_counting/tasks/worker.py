@@ -28,8 +28,7 @@ class Runner:
     def problem(self, factor: int) -> _core.counting.Problem:
         # Two threads may both prepare it. That is harmless, where a lock could outlive a fork.
         if factor not in self._problems:
-            cells = self.factors.contexts[factor]
-            self._problems[factor] = _core.counting.Problem(cells, self.factors.min_support)
+            self._problems[factor] = self.factors.problem(factor)
         return self._problems[factor]
 
     def run(

@@ -39,7 +39,7 @@ impl Listing {
         let (context, worker_control) = (Arc::clone(&context.0), Arc::clone(&control));
         let work = move || {
             let send = |batch| sender.send(batch).is_ok();
-            Problem::new(&context, min_support, &worker_control)?.list(
+            Problem::new(&context, min_support, path, &worker_control)?.list(
                 threads,
                 path,
                 &worker_control,

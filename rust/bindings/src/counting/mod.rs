@@ -31,7 +31,8 @@ fn count_up_to(
 ) -> PyResult<Option<u64>> {
     let (context, path) = (&context.0, chosen_cpu_path()?);
     let count = |limit, threads, control: &Control| {
-        Problem::new(context, min_support, control)?.count_up_to(limit, threads, path, control)
+        Problem::new(context, min_support, path, control)?
+            .count_up_to(limit, threads, path, control)
     };
     if is_small(context) {
         let small = py

@@ -1,5 +1,6 @@
 //! A prepared context, for estimates and for running the search task by task.
 
+use labellattice_core::Control;
 use labellattice_core::counting::{Estimate, Problem, Task};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -33,8 +34,25 @@ pub struct PyProblem(Problem);
 #[pymethods]
 impl PyProblem {
     #[new]
-    fn new(py: Python<'_>, context: &PyContext, min_support: usize) -> PyResult<Self> {
-        interruptible(py, None, |control| Problem::new(&context.0, min_support, control)).map(Self)
+    #[pyo3(signature = (context, min_support, transposed=None))]
+    fn new(
+        py: Python<'_>,
+        context: &PyContext,
+        min_support: usize,
+        transposed: Option<bool>,
+    ) -> PyResult<Self> {
+        let (context, path) = (&context.0, chosen_cpu_path()?);
+        let prepare = |control: &Control| match transposed {
+            None => Problem::new(context, min_support, path, control),
+            Some(false) => Problem::as_given(context, min_support, control),
+            Some(true) => Problem::transposed(context, min_support, control),
+        };
+        interruptible(py, None, prepare).map(Self)
+    }
+
+    #[getter]
+    fn is_transposed(&self) -> bool {
+        self.0.is_transposed()
     }
 
     fn root<'py>(&self, py: Python<'py>) -> PyTask<'py> {

@@ -12,6 +12,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::problem::Problem;
+use super::report::Reporter;
 use super::search::{NodeShape, Search};
 use super::sink::Discard;
 use crate::control::with_threads;
@@ -320,11 +321,13 @@ impl Sampling<'_> {
         mut estimate: Estimate,
         random: &mut Random,
     ) -> Result<Estimate> {
-        let n_sets = self.problem.sets.n_rows();
+        let maximal = self.problem.maximal_sets();
+        let n_sets = maximal.len();
         let step = n_sets.div_ceil(MAXIMAL_SET_SAMPLES).max(1);
         let sets = (random.below(step)..n_sets).step_by(step);
-        let n_maximal = self.problem.find_maximal_sets(sets, &mut Discard, self.control)?;
-        let n_top_and_bottom = self.problem.find_top_and_bottom(&mut Discard);
+        let reporter = &mut Reporter::new(self.problem, Discard);
+        let n_maximal = maximal.find(self.problem, sets, reporter, self.control)?;
+        let n_top_and_bottom = self.problem.find_top_and_bottom(reporter);
         estimate.seen += n_maximal + n_top_and_bottom;
         estimate.concepts += (n_maximal * step as u64 + n_top_and_bottom) as f64;
         estimate.variance += (n_maximal + 1) as f64 * (step * (step - 1)) as f64;

@@ -1,26 +1,33 @@
 //! The search for concepts: counting, listing and estimating. The manual's design page explains how
 //! it works and defines its terms.
 //!
-//! Start with `problem`, which prepares a context, and `search`, which walks the tree. The three
-//! kinds of node are in `sparse`, `packed` and `flat`, and `project` makes the children of a packed
-//! node. `parallel` and `task` divide the work, and `sink` receives the concepts.
+//! Start with `problem`, which prepares a context, and `search`, which walks the tree. The two
+//! kinds of node are in `sparse` and `packed`. `project` makes the children of a packed node, `prune`
+//! orders their branches, and `subsets` finishes the small ones without a search. `parallel` and
+//! `task` divide the work, and `report` hands the concepts to a `sink`.
 
 mod bits;
 mod estimate;
 mod factors;
-mod flat;
 mod index;
+mod long_rows;
+mod maximal;
+mod orientation;
 mod packed;
 mod parallel;
 mod problem;
 mod project;
+mod prune;
+mod report;
 mod search;
 mod sink;
 mod sparse;
+mod subsets;
 mod task;
 #[cfg(test)]
 mod tests;
 mod threshold;
+mod transpose;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -143,12 +143,23 @@ impl<S: Sink, F: Fn() -> S + Sync> ParallelSearch<'_, F> {
             !self.stop.load(Relaxed)
         };
         if is_first {
-            report(problem.find_top_and_bottom(&mut search.sink));
+            report(problem.find_top_and_bottom(&mut search.reporter));
         }
 
         if problem.sets.n_ones() as u64 > WORK_BETWEEN_REPORTS {
             start_threads()?;
         }
+        // The first thread begins with the maximal labelsets, and the others help at the end.
+        let find_maximal_sets = |search: &mut Search<K, S>| {
+            let maximal = problem.maximal_sets();
+            while let Some(sets) = claim(&shared.next_labelset, LABELSETS_PER_CLAIM, maximal.len())
+            {
+                if !report(maximal.find(problem, sets, &mut search.reporter, control)?) {
+                    return Ok(false);
+                }
+            }
+            Ok::<_, Error>(true)
+        };
         // Finishes what the search has begun, and tells whether to go on.
         let mut finish = |search: &mut Search<K, S>| loop {
             let pause = search.advance(WORK_BETWEEN_REPORTS)?;
@@ -169,6 +180,9 @@ impl<S: Sink, F: Fn() -> S + Sync> ParallelSearch<'_, F> {
         };
 
         let busy = shared.mark_busy();
+        if is_first && !find_maximal_sets(&mut search)? {
+            return Ok(());
+        }
         search.start(problem.root())?;
         let n_branches = search.n_branches();
         let chunk_size = n_branches.div_ceil(ROOT_CHUNKS);
@@ -182,12 +196,8 @@ impl<S: Sink, F: Fn() -> S + Sync> ParallelSearch<'_, F> {
         search.drain_into_tasks();
         drop(busy);
 
-        while let Some(sets) =
-            claim(&shared.next_labelset, LABELSETS_PER_CLAIM, problem.sets.n_rows())
-        {
-            if !report(problem.find_maximal_sets(sets, &mut search.sink, control)?) {
-                return Ok(());
-            }
+        if !find_maximal_sets(&mut search)? {
+            return Ok(());
         }
         while let Some((task, _busy)) = shared.wait_for_task() {
             search.start(task)?;
@@ -195,7 +205,7 @@ impl<S: Sink, F: Fn() -> S + Sync> ParallelSearch<'_, F> {
                 return Ok(());
             }
         }
-        search.sink.flush();
+        search.reporter.sink.flush();
         Ok(())
     }
 }

@@ -1,7 +1,11 @@
 //! A context prepared for the search, and the few concepts that the search leaves out.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
+use super::long_rows::LongRows;
+use super::maximal::MaximalSets;
+use super::report::Reporter;
 use super::sink::{Discard, Sink};
 use super::task::Task;
 use crate::{Context, Control, Labelsets, Result};
@@ -14,51 +18,96 @@ use crate::{Context, Control, Labelsets, Result};
 pub struct Problem {
     /// Longest first, so that only earlier labelsets can contain a later one.
     pub(super) sets: Context,
-    /// The labelsets that have each label.
-    pub(super) columns: Context,
+    /// How many labelsets have each label.
+    pub(super) label_counts: Vec<u32>,
+    pub(super) long_rows: LongRows,
     /// How many rows have each labelset.
     pub(super) weights: Vec<u32>,
     pub(super) min_support: usize,
+    /// The fewest labels that an intent needs. Only a transposed problem has such a limit.
+    pub(super) min_intent: usize,
     pub(super) n_rows: usize,
-    /// A one-word digest of each labelset, in which each label sets one bit. Comparing two digests
-    /// rules out most pairs in which one labelset is no subset of the other.
-    signatures: Vec<u64>,
-    /// How many labelsets are longer than each length.
-    n_longer: Vec<u32>,
+    /// In a transposed problem, the labels of the original context that each labelset stands for.
+    pub(super) original_labels: Option<Context>,
+    // Some searches need neither of these, and the others make them while their threads run.
+    columns: OnceLock<Context>,
+    maximal_sets: OnceLock<MaximalSets>,
 }
 
 impl Problem {
-    pub fn new(context: &Context, min_support: usize, control: &Control) -> Result<Self> {
-        let Labelsets { sets, counts, .. } = if min_support > 1 {
+    /// Prepares the search of `context` as it is given.
+    pub fn as_given(context: &Context, min_support: usize, control: &Control) -> Result<Self> {
+        let labelsets = if min_support > 1 {
             Labelsets::with_control(&without_rare_labels(context, min_support, control)?, control)?
         } else {
             Labelsets::with_control(context, control)?
         };
+        Ok(Self { min_support, ..Self::from_labelsets(&labelsets, control)?.0 })
+    }
+
+    /// Prepares a search that finds the same concepts in the transpose of `context`. There a
+    /// support is the size of an intent.
+    pub fn transposed(context: &Context, min_support: usize, control: &Control) -> Result<Self> {
+        let columns = context.transpose();
+        let is_frequent = |&label: &usize| columns.row(label).len() >= min_support;
+        let frequent: Vec<usize> = (0..columns.n_rows()).filter(is_frequent).collect();
+        control.check()?;
+        let labelsets = Labelsets::with_control(&columns.take(frequent.iter().copied()), control)?;
+        let (problem, order) = Self::from_labelsets(&labelsets, control)?;
+        let mut set_of_label = Context::new(order.len());
+        let mut sets = frequent.iter().zip(&labelsets.of_row).peekable();
+        for label in 0..context.n_labels() {
+            set_of_label.push_row(sets.next_if(|(next, _)| **next == label).map(|(_, &set)| set));
+        }
+        let members = set_of_label.transpose().take(order.iter().map(|&set| set as usize));
+        Ok(Self { min_intent: min_support, original_labels: Some(members), ..problem })
+    }
+
+    /// A problem without limits, and the order in which it keeps the labelsets.
+    fn from_labelsets(labelsets: &Labelsets, control: &Control) -> Result<(Self, Vec<u32>)> {
+        let Labelsets { sets, counts, of_row } = labelsets;
         let mut order: Vec<u32> = (0..sets.n_rows() as u32).collect();
         order.sort_by_cached_key(|&set| Reverse(sets.row(set as usize).len() as u32));
         control.check()?;
         let weights = order.iter().map(|&set| counts[set as usize]).collect();
         let sets = sets.take(order.iter().map(|&set| set as usize));
         control.check()?;
-        let signature = |set: &[u32]| set.iter().fold(0, |bits, label| bits | 1 << (label % 64));
-        let signatures = sets.rows().map(signature).collect();
-        let mut n_longer = vec![0; sets.rows().next().map_or(0, |longest| longest.len() + 1)];
-        for at in (0..sets.n_rows()).rev() {
-            n_longer[sets.row(at).len()] = at as u32;
-        }
-        control.check()?;
-        let (columns, n_rows) = (sets.transpose(), context.n_rows());
-        Ok(Self { sets, columns, weights, min_support, n_rows, signatures, n_longer })
+        let problem = Self {
+            label_counts: sets.label_counts(),
+            long_rows: LongRows::new(&sets),
+            sets,
+            weights,
+            min_support: 0,
+            min_intent: 0,
+            n_rows: of_row.len(),
+            original_labels: None,
+            columns: OnceLock::new(),
+            maximal_sets: OnceLock::new(),
+        };
+        Ok((problem, order))
+    }
+
+    pub fn is_transposed(&self) -> bool {
+        self.original_labels.is_some()
     }
 
     pub fn n_labels(&self) -> usize {
         self.sets.n_labels()
     }
 
+    /// The labelsets that have each label.
+    pub(super) fn columns(&self) -> &Context {
+        self.columns.get_or_init(|| self.sets.transpose())
+    }
+
+    pub(super) fn maximal_sets(&self) -> &MaximalSets {
+        self.maximal_sets.get_or_init(|| MaximalSets::new(self))
+    }
+
     /// The task that stands for the whole search.
     pub fn root(&self) -> Task {
         let varies = |&label: &u32| {
-            (2..self.sets.n_rows()).contains(&self.columns.row(label as usize).len())
+            (2..self.sets.n_rows()).contains(&(self.label_counts[label as usize] as usize))
         };
         Task { branches: (0..self.n_labels() as u32).filter(varies).collect(), ..Task::default() }
     }
@@ -70,7 +119,7 @@ impl Problem {
 
     /// The labelsets that have all of `labels`.
     pub(super) fn extent(&self, labels: &[u32]) -> Vec<u32> {
-        let columns = labels.iter().map(|&label| self.columns.row(label as usize));
+        let columns = labels.iter().map(|&label| self.columns().row(label as usize));
         let Some(rarest) = columns.min_by_key(|column| column.len()) else {
             return (0..self.sets.n_rows() as u32).collect();
         };
@@ -86,61 +135,33 @@ impl Problem {
 
     /// Finds the top concept and a bottom concept with no rows, where those exist and are frequent.
     /// Returns their number.
-    pub(super) fn find_top_and_bottom<S: Sink>(&self, sink: &mut S) -> u64 {
-        let has_top = self.sets.n_rows() >= 2 && self.n_rows >= self.min_support;
+    pub(super) fn find_top_and_bottom<S: Sink>(&self, reporter: &mut Reporter<S>) -> u64 {
+        let (n_sets, mut found) = (self.sets.n_rows(), 0);
+        if n_sets >= 2 && self.n_rows >= self.min_support {
+            reporter.intent = self.sets.intent(0..n_sets);
+            found += reporter.report(self.n_rows, 0..n_sets as u32);
+        }
         let longest = self.sets.rows().next();
-        let has_bottom =
-            self.min_support == 0 && longest.is_none_or(|set| set.len() < self.n_labels());
-        if S::NEEDS_INTENTS && has_top {
-            sink.push_unsorted(&self.sets.intent(0..self.sets.n_rows()), self.n_rows as u32);
+        if self.min_support == 0 && longest.is_none_or(|set| set.len() < self.n_labels()) {
+            reporter.intent = self.sets.intent([]);
+            found += reporter.report(0, 0..0);
         }
-        if S::NEEDS_INTENTS && has_bottom {
-            sink.push_unsorted(&self.sets.intent([]), 0);
-        }
-        u64::from(has_top) + u64::from(has_bottom)
-    }
-
-    /// Finds those of `sets` that are frequent and maximal, which means that no other labelset
-    /// contains them. Each is a concept whose extent is that labelset alone. Returns their number.
-    pub(super) fn find_maximal_sets(
-        &self,
-        sets: impl Iterator<Item = usize>,
-        sink: &mut impl Sink,
-        control: &Control,
-    ) -> Result<u64> {
-        let mut found = 0;
-        for at in sets.filter(|&at| self.weights[at] as usize >= self.min_support) {
-            control.check()?;
-            if !self.is_contained(at) {
-                sink.push_unsorted(self.sets.row(at), self.weights[at]);
-                found += 1;
-            }
-        }
-        Ok(found)
-    }
-
-    fn is_contained(&self, at: usize) -> bool {
-        let (set, signature) = (self.sets.row(at), self.signatures[at]);
-        let n_longer = self.n_longer[set.len()];
-        let columns = set.iter().map(|&label| self.columns.row(label as usize));
-        columns.min_by_key(|column| column.len()).map_or(n_longer > 0, |rarest| {
-            let longer = rarest.iter().take_while(|&&other| other < n_longer);
-            longer.map(|&other| other as usize).any(|other| {
-                self.signatures[other] & signature == signature
-                    && contains(self.sets.row(other), set)
-            })
-        })
+        found
     }
 
     /// How many concepts belong to no task.
     pub fn count_outside_tasks(&self, control: &Control) -> Result<u64> {
-        Ok(self.find_top_and_bottom(&mut Discard)
-            + self.find_maximal_sets(0..self.sets.n_rows(), &mut Discard, control)?)
+        let (reporter, maximal) = (&mut Reporter::new(self, Discard), self.maximal_sets());
+        Ok(self.find_top_and_bottom(reporter)
+            + maximal.find(self, 0..maximal.len(), reporter, control)?)
     }
 }
 
 /// Whether one ascending list contains another.
-fn contains(outer: &[u32], inner: &[u32]) -> bool {
+pub(super) fn contains(outer: &[u32], inner: &[u32]) -> bool {
+    if outer.len() > 16 * inner.len() {
+        return inner.iter().all(|label| outer.binary_search(label).is_ok());
+    }
     let mut outer = outer.iter();
     inner.iter().all(|label| outer.find(|&other| other >= label) == Some(label))
 }

@@ -1,15 +1,18 @@
 //! One thread's depth-first search. Its stack is explicit, so any depth is safe, and the branches
 //! that it has not reached can be given away as tasks.
 
+use std::mem::take;
 use std::ops::Range;
 
 use super::bits::size;
-use super::flat::{self, FlatSolver};
-use super::packed::{PackedNode, PruneBuffers};
+use super::packed::PackedNode;
 use super::problem::Problem;
 use super::project::Projector;
+use super::prune::Pruner;
+use super::report::Reporter;
 use super::sink::Sink;
 use super::sparse::{NodeBuilder, RowLists};
+use super::subsets::SubsetSolver;
 use super::task::Task;
 use crate::kernel::Kernel;
 use crate::{Control, Result};
@@ -68,13 +71,11 @@ pub struct Search<'a, K: Kernel, S> {
     task: Task,
     levels: Vec<Level>,
     depth: usize,
-    /// Kept only for a sink that lists.
-    intent: Vec<u32>,
     builder: NodeBuilder<'a>,
     projector: Projector<K>,
-    prune_buffers: PruneBuffers,
-    flat: FlatSolver,
-    pub sink: S,
+    pruner: Pruner,
+    subsets: SubsetSolver,
+    pub reporter: Reporter<'a, S>,
     pub found: u64,
     /// The effort so far, in units of about one cheap concept. It is the same on every CPU.
     pub work: u64,
@@ -89,12 +90,11 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             task: Task::default(),
             levels: Vec::new(),
             depth: 0,
-            intent: Vec::new(),
-            builder: NodeBuilder::new(problem, S::NEEDS_INTENTS || problem.count_needs_weights()),
+            builder: NodeBuilder::new(problem, S::NEEDS_INTENTS),
             projector: Projector::new(kernel),
-            prune_buffers: PruneBuffers::default(),
-            flat: FlatSolver::default(),
-            sink,
+            pruner: Pruner::default(),
+            subsets: SubsetSolver::default(),
+            reporter: Reporter::new(problem, sink),
             found: 0,
             work: 0,
         }
@@ -103,46 +103,32 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
     /// Begins `task`. The one before must be finished or abandoned, and without an error.
     pub fn start(&mut self, mut task: Task) -> Result<()> {
         let (builder, control) = (&mut self.builder, self.control);
+        if let Some(root) = self.levels.first_mut() {
+            root.exclude_first(0, builder);
+        }
         self.task.excluded.iter().for_each(|&label| builder.is_excluded[label as usize] = false);
         task.excluded.iter().for_each(|&label| builder.is_excluded[label as usize] = true);
         task.branches.sort_unstable();
         self.task = task;
 
         let sets = self.problem.extent(&self.task.intent);
-        let Some(summary) = builder.classify_labels(&sets, &mut self.intent, control)? else {
-            return Ok(());
-        };
-        self.work += summary.ones as u64 / 16;
-        if !builder.has_candidates() {
+        let summary = builder.classify_labels(&sets, &mut self.reporter.intent, control)?;
+        self.work += summary.n_read as u64 / 16;
+        if !summary.is_new || !builder.has_candidates() {
             return Ok(());
         }
         self.levels.resize_with(self.levels.len().max(1), Level::default);
         let root = &mut self.levels[0];
-        let is_branch = |label| self.task.branches.binary_search(&label).is_ok();
-        (root.is_sparse, root.node.n_rows) = (summary.stays_sparse, sets.len());
-        let n_branches = self.kernel.with_cpu_features(
-            #[inline(always)]
-            || {
-                if root.is_sparse {
-                    builder.fill_lists(
-                        &sets,
-                        is_branch,
-                        &mut root.node.labels,
-                        &mut root.lists,
-                        control,
-                    )?;
-                    Ok(root.node.labels.len())
-                } else {
-                    builder.fill_packed(&sets, &mut root.node, control)?;
-                    root.node.prune_and_sort(
-                        is_branch,
-                        S::NEEDS_INTENTS,
-                        &mut self.prune_buffers,
-                        control,
-                    )
-                }
-            },
-        )?;
+        let (node, branches) = (&mut root.node, Some(&self.task.branches[..]));
+        (root.is_sparse, node.n_rows) = (summary.stays_sparse, sets.len());
+        let n_branches = if root.is_sparse {
+            builder.fill_lists(&sets, branches, &mut node.labels, &mut root.lists, control)?;
+            node.labels.len()
+        } else {
+            builder.fill_packed(&sets, node, control)?;
+            let keep_duplicates = self.reporter.needs_each_concept_below();
+            self.pruner.prune_and_sort(self.kernel, node, branches, keep_duplicates, control)?
+        };
         self.push(n_branches);
         Ok(())
     }
@@ -192,66 +178,73 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         let (parent, child) = (&mut above[self.depth - 1], &mut below[0]);
         parent.next = branch + 1;
         child.is_sparse = false;
-        let support = if parent.is_sparse {
-            parent.exclude_first(branch, &mut self.builder);
+        let (builder, reporter, control) = (&mut self.builder, &mut self.reporter, self.control);
+        if parent.is_sparse {
+            parent.exclude_first(branch, builder);
             let sets = parent.lists.of(branch);
-            self.work += sets.len() as u64;
-            let Some(summary) =
-                self.builder.classify_labels(sets, &mut self.intent, self.control)?
-            else {
+            let summary = builder.classify_labels(sets, &mut reporter.intent, control)?;
+            self.work += 2 + summary.n_read as u64 / 4;
+            if !summary.is_new {
                 return Ok(());
-            };
-            if !self.builder.has_candidates() {
+            }
+            let weights = sets.iter().map(|&set| self.problem.weights[set as usize] as usize);
+            let support = if S::NEEDS_INTENTS { weights.sum() } else { 0 };
+            self.found += reporter.report(support, sets.iter().copied());
+            if !builder.has_candidates() {
                 child.node.labels.clear();
             } else if summary.stays_sparse {
                 (child.is_sparse, child.node.n_rows) = (true, sets.len());
-                self.builder.fill_lists(
+                builder.fill_lists(
                     sets,
-                    |_| true,
+                    None,
                     &mut child.node.labels,
                     &mut child.lists,
-                    self.control,
+                    control,
                 )?;
             } else {
-                self.builder.fill_packed(sets, &mut child.node, self.control)?;
+                builder.fill_packed(sets, &mut child.node, control)?;
             }
-            summary.support
         } else {
-            self.work += (parent.node.n_columns() * parent.node.words) as u64 / 64;
-            self.intent.truncate(parent.intent_len);
-            self.projector.project(
-                &parent.node,
-                branch,
-                &mut child.node,
-                S::NEEDS_INTENTS.then_some(&mut self.intent),
-            )
-        };
-        if S::NEEDS_INTENTS {
-            self.sink.push_unsorted(&self.intent, support as u32);
+            self.work += 2 + (parent.node.n_columns() * parent.node.words) as u64 / 32;
+            reporter.intent.truncate(parent.intent_len);
+            let needs_intent = S::NEEDS_INTENTS || reporter.n_missing() > 0;
+            let intent = needs_intent.then_some(&mut reporter.intent);
+            let n_rows = self.projector.project(&parent.node, branch, &mut child.node, intent);
+            let extent = parent.node.candidate(branch);
+            let support = if S::NEEDS_INTENTS {
+                parent.node.threshold.support(extent, extent, n_rows)
+            } else {
+                0
+            };
+            self.found += reporter.report(support, parent.node.sets_of(branch));
         }
 
-        let node = &mut child.node;
-        let (mut found, mut n_branches) = (1, 0);
-        if child.is_sparse {
-            n_branches = node.labels.len();
-        } else if !node.labels.is_empty() {
-            if !flat::can_finish(node) {
-                n_branches = node.prune_and_sort(
-                    |_| true,
-                    S::NEEDS_INTENTS,
-                    &mut self.prune_buffers,
-                    self.control,
-                )?;
-            }
-            if flat::can_finish(node) && !node.labels.is_empty() {
-                n_branches = 0;
-                found += self.flat.finish(self.kernel, node, &self.intent, &mut self.sink);
-            }
+        let n_candidates = child.node.labels.len();
+        if n_candidates >= reporter.n_missing().max(1) {
+            let n_branches =
+                if child.is_sparse { n_candidates } else { self.solve_or_prune_child()? };
+            self.push(n_branches);
         }
-        self.found += found;
-        self.work += found;
-        self.push(n_branches);
         Ok(())
+    }
+
+    /// Finds the concepts below the packed node just made that need no search. Returns the number
+    /// of branches that are left.
+    #[inline(always)]
+    fn solve_or_prune_child(&mut self) -> Result<usize> {
+        let Self { kernel, subsets, pruner, reporter, control, .. } = self;
+        let node = &mut self.levels[self.depth].node;
+        let (found, n_left) = if let Some(found) = subsets.finish(*kernel, node, reporter) {
+            (found, 0)
+        } else {
+            let keep_duplicates = reporter.needs_each_concept_below();
+            let n_branches =
+                pruner.prune_and_sort(*kernel, node, None, keep_duplicates, control)?;
+            subsets.finish_last_branches(*kernel, node, n_branches, reporter)
+        };
+        self.found += found;
+        self.work += (take(&mut subsets.work) + take(&mut pruner.work)) as u64;
+        Ok(n_left)
     }
 
     /// Puts the node just made on the stack, if it has branches.
@@ -261,7 +254,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             let above = self.levels[..self.depth].last().map_or(0, |parent| parent.bytes);
             let level = &mut self.levels[self.depth];
             (level.next, level.end, level.n_excluded_branches) = (0, n_branches, 0);
-            level.intent_len = self.intent.len();
+            level.intent_len = self.reporter.intent.len();
             level.bytes = above
                 + size_of_val(&level.node.columns[..])
                 + level.node.index.bytes()
@@ -274,7 +267,10 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
     #[inline(always)]
     pub fn leave_node(&mut self) {
         self.depth -= 1;
-        self.levels[self.depth].exclude_first(0, &mut self.builder);
+        // The marks of the first node stay until the next task, since it may be restarted.
+        if self.depth > 0 {
+            self.levels[self.depth].exclude_first(0, &mut self.builder);
+        }
     }
 
     /// How many nodes are on the stack.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::{Problem, factors};
 use crate::kernel::CpuPath;
@@ -27,19 +28,18 @@ fn oracle(context: &Context) -> Vec<(Vec<u32>, u32)> {
         .collect()
 }
 
-fn count(context: &Context, min_support: usize, threads: usize, path: CpuPath) -> u64 {
-    let control = Control::default();
-    let problem = Problem::new(context, min_support, &control).unwrap();
-    problem.count_up_to(u64::MAX, threads, path, &control).unwrap().unwrap()
+/// The search of `context` as it is given, and transposed.
+fn both_ways(context: &Context, min_support: usize) -> [Problem; 2] {
+    [Problem::as_given, Problem::transposed]
+        .map(|prepare| prepare(context, min_support, &Control::default()).unwrap())
 }
 
-fn sorted_concepts(
-    context: &Context,
-    min_support: usize,
-    threads: usize,
-    path: CpuPath,
-) -> Vec<(Vec<u32>, u32)> {
-    let (control, found) = (Control::default(), Mutex::new(Vec::new()));
+fn count(problem: &Problem, threads: usize, path: CpuPath) -> u64 {
+    problem.count_up_to(u64::MAX, threads, path, &Control::default()).unwrap().unwrap()
+}
+
+fn sorted_concepts(problem: &Problem, threads: usize, path: CpuPath) -> Vec<(Vec<u32>, u32)> {
+    let found = Mutex::new(Vec::new());
     let keep = |batch: super::Batch| {
         found
             .lock()
@@ -47,66 +47,81 @@ fn sorted_concepts(
             .extend(batch.iter().map(|(intent, support)| (intent.to_vec(), support)));
         true
     };
-    Problem::new(context, min_support, &control)
-        .unwrap()
-        .list(threads, path, &control, &keep)
-        .unwrap();
+    problem.list(threads, path, &Control::default(), &keep).unwrap();
     let mut found = found.into_inner().unwrap();
     found.sort();
     found
 }
 
-/// Sizes on both sides of each lane and word boundary, at densities that keep the lattice small
-/// enough for the oracle. Half of the contexts repeat some rows many times.
+/// Sizes on both sides of each boundary of a table, a word and a stripe, at densities that keep the
+/// lattice small enough for the oracle. Half of the contexts repeat some rows many times, and a
+/// third have a few long rows.
 fn shapes() -> impl Strategy<Value = Context> {
-    let edge = || prop_oneof![0..4usize, 14..19usize, 30..35usize, 62..67usize, 126..131usize];
+    let edge = || prop_oneof![0..4usize, 8..19usize, 30..35usize, 62..67usize, 126..131usize];
     let shape = prop_oneof![
         (0..14usize, 0..14usize, 0.0..1.0),
         (edge(), edge(), 0.0..0.14),
         (edge(), 0..12usize, 0.0..1.0),
-        (0..12usize, edge(), 0.0..1.0),
+        (0..14usize, edge(), 0.0..1.0),
         (18..40usize, 18..30usize, 0.2..0.5),
+        (20..26usize, 200..330usize, 0.1..0.3),
         (150..700usize, 9..12usize, 0.4..0.95),
+        (70..130usize, 14..17usize, 0.6..0.8),
         (300..900usize, 24..40usize, 0.04..0.1),
         (200..600usize, 200..600usize, 0.002..0.015),
     ];
-    (shape, any::<u64>(), any::<bool>()).prop_map(|((n_rows, n_labels, density), seed, repeats)| {
-        let context = random_context(n_rows, n_labels, density, seed);
-        let mut random = Random::new(!seed);
+    (shape, any::<u64>()).prop_map(|((n_rows, n_labels, density), seed)| {
+        let (mut context, mut random) =
+            (random_context(n_rows, n_labels, density, seed), Random::new(!seed));
+        for _ in 0..random.below(15).saturating_sub(9) {
+            context.push_row((0..n_labels as u32).filter(|_| random.unit() < 0.6));
+        }
+        if density < 0.015 && random.below(2) == 0 {
+            context = with_common_labels(&context, &mut random);
+        }
+        let repeats = random.below(2) == 0;
         let mut times = || if repeats && random.below(4) == 0 { 1 + random.below(9) } else { 1 };
-        context.take((0..n_rows).flat_map(|row| std::iter::repeat_n(row, times())))
+        context.take((0..context.n_rows()).flat_map(|row| std::iter::repeat_n(row, times())))
     })
+}
+
+/// `context` with two more labels that half of the rows have, so that its nodes are tall and wide.
+fn with_common_labels(context: &Context, random: &mut Random) -> Context {
+    let n_labels = context.n_labels() as u32;
+    let mut wider = Context::new(context.n_labels() + 2);
+    for row in context.rows() {
+        wider.push_row(
+            row.iter().copied().chain((n_labels..n_labels + 2).filter(|_| random.below(2) == 0)),
+        );
+    }
+    wider
 }
 
 proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
-    fn counts_and_lists_match_the_oracle(context in shapes(), share in 0.0..0.6, threads in 1..4usize) {
+    fn counts_and_lists_match_the_oracle(
+        context in shapes(), share in 0.0..0.6, threads in 1..4usize, path in select(CpuPath::available())
+    ) {
         let (concepts, n_rows) = (oracle(&context), context.n_rows());
         let some = (share * n_rows as f64) as usize;
         for min_support in [0, 1, 2, 3, 7, some, some / 4, n_rows, n_rows + 1] {
             let mut frequent = concepts.clone();
             frequent.retain(|&(_, support)| support as usize >= min_support);
-            for path in CpuPath::available() {
-                prop_assert_eq!(count(&context, min_support, threads, path), frequent.len() as u64);
-                prop_assert!(sorted_concepts(&context, min_support, threads, path) == frequent);
+            for problem in both_ways(&context, min_support) {
+                prop_assert_eq!(count(&problem, threads, path), frequent.len() as u64);
+                prop_assert!(sorted_concepts(&problem, threads, path) == frequent);
             }
         }
     }
 
     #[test]
-    fn a_transpose_has_as_many_concepts(context in shapes()) {
-        let path = CpuPath::fastest();
-        prop_assert_eq!(count(&context, 0, 1, path), count(&context.transpose(), 0, 1, path));
-    }
-
-    #[test]
     fn tasks_add_up_and_are_the_same_on_every_path(
-        context in shapes(), min_support in 0..6usize, budget in 0..300u64
+        context in shapes(), min_support in 0..6usize, budget in 0..300u64, way in 0..2usize
     ) {
         let control = Control::default();
-        let problem = Problem::new(&context, min_support, &control).unwrap();
+        let problem = &both_ways(&context, min_support)[way];
         let mut total = problem.count_outside_tasks(&control).unwrap();
         let mut tasks = vec![problem.root()];
         while let Some(task) = tasks.pop() {
@@ -116,14 +131,14 @@ proptest! {
             total += found;
             tasks.extend(left);
         }
-        prop_assert_eq!(total, count(&context, min_support, 1, CpuPath::fastest()));
+        prop_assert_eq!(total, count(problem, 1, CpuPath::fastest()));
     }
 
     /// A stored task may come from a release that searches in any other order.
     #[test]
     fn any_task_counts_what_its_labels_describe(context in shapes(), seed: u64) {
         let (control, mut random) = (Control::default(), Random::new(seed));
-        let problem = Problem::new(&context, 0, &control).unwrap();
+        let problem = Problem::as_given(&context, 0, &control).unwrap();
         let mut labels: Vec<u32> = (0..context.n_labels() as u32).collect();
         random.shuffle(&mut labels);
         let (intent, rest) = labels.split_at(random.below(3).min(labels.len()));
@@ -158,12 +173,12 @@ proptest! {
     }
 
     #[test]
-    fn enough_samples_make_an_estimate_exact(context in shapes(), min_support in 0..6usize) {
+    fn enough_samples_make_an_estimate_exact(context in shapes(), min_support in 0..6usize, way in 0..2usize) {
         let (control, path) = (Control::default(), CpuPath::fastest());
-        let problem = Problem::new(&context, min_support, &control).unwrap();
+        let problem = &both_ways(&context, min_support)[way];
         let estimate = problem.estimate(1 << 60, 0, 2, path, &control).unwrap();
         prop_assert!(estimate.is_exact);
-        prop_assert_eq!(estimate.concepts, count(&context, min_support, 1, path) as f64);
+        prop_assert_eq!(estimate.concepts, count(problem, 1, path) as f64);
     }
 }
 
@@ -173,13 +188,13 @@ fn estimates_are_unbiased_and_the_same_on_any_threads() {
     for (context, samples) in
         [(random_context(300, 40, 0.3, 1), 8), (random_context(500, 300, 0.04, 2), 2)]
     {
-        let problem = Problem::new(&context, 0, &control).unwrap();
+        let problem = Problem::as_given(&context, 0, &control).unwrap();
         let estimate =
             |seed, threads, path| problem.estimate(samples, seed, threads, path, &control).unwrap();
         assert!(!estimate(0, 1, path).is_exact);
         assert_eq!(estimate(0, 1, path), estimate(0, 3, CpuPath::Portable));
         let mean = (0..200).map(|seed| estimate(seed, 1, path).concepts).sum::<f64>() / 200.0;
-        let error = mean / count(&context, 0, 1, path) as f64 - 1.0;
+        let error = mean / count(&problem, 1, path) as f64 - 1.0;
         assert!(error.abs() < 0.03, "{error}");
     }
 }
@@ -189,6 +204,6 @@ fn a_search_as_deep_as_there_are_labels_goes_on() {
     let mut contranominal = Context::new(700);
     (0..700).for_each(|row| contranominal.push_row((0..700).filter(|&label| label != row)));
     let control = Control::default();
-    let problem = Problem::new(&contranominal, 2, &control).unwrap();
+    let problem = Problem::as_given(&contranominal, 2, &control).unwrap();
     assert_eq!(problem.count_up_to(300_000, 2, CpuPath::fastest(), &control), Ok(None));
 }

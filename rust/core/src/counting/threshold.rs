@@ -2,6 +2,8 @@
 //!
 //! The *size* of a set counts the rows of the node. Its *support* counts the rows of the data.
 
+use super::bits::size;
+
 /// The size and the support that an extent needs in order to be searched, and the weights that turn
 /// a set of rows into its support.
 #[derive(Debug, Clone, Default)]
@@ -15,6 +17,8 @@ pub struct SupportThreshold {
     /// For each row, the number of further rows of the data that equal it, stored as bitsets: plane
     /// `p` holds bit `p` of every row's number. It is empty if all those numbers are 0.
     pub weight_planes: Vec<u64>,
+    /// The sum of those numbers.
+    n_repeats: usize,
 }
 
 impl SupportThreshold {
@@ -26,15 +30,19 @@ impl SupportThreshold {
         self.weight_planes.clear();
     }
 
-    /// Drops the highest planes, of `words` words each, while they hold only zeros.
+    /// Takes note of new planes, of `words` words each, and drops the highest while they are empty.
     #[inline(always)]
-    pub fn drop_empty_planes(&mut self, words: usize) {
+    pub fn finish_planes(&mut self, words: usize) {
         let used = self
             .weight_planes
             .iter()
             .rposition(|&word| word != 0)
             .map_or(0, |last| last / words + 1);
         self.weight_planes.truncate(used * words);
+        self.n_repeats = 0;
+        for place in 0..used {
+            self.n_repeats += size(&self.weight_planes[place * words..][..words]) << place;
+        }
     }
 
     /// The support of the `size` rows that are in both `a` and `b`.
@@ -66,22 +74,28 @@ impl SupportThreshold {
     /// The fewest rows that a frequent set can have.
     #[inline(always)]
     pub fn smallest_frequent_size(&self) -> u32 {
-        (if self.depends_on_weights() { self.min_size } else { self.always_frequent_size() }) as u32
+        self.min_size.max(self.min_support.saturating_sub(self.base_support + self.n_repeats))
+            as u32
     }
 
     /// [`Self::is_frequent`] for a node of at most 64 rows.
     #[inline(always)]
     pub fn is_frequent_word(&self, set: u64) -> bool {
-        self.is_frequent(&[set], &[set], set.count_ones() as usize)
+        let size = set.count_ones() as usize;
+        let mut support = self.base_support + size;
+        for (place, plane) in self.weight_planes.iter().enumerate() {
+            support += ((plane & set).count_ones() as usize) << place;
+        }
+        (size >= self.min_size) & (support >= self.min_support)
     }
 
     /// Whether the `size` rows that are in both `a` and `b` are enough.
     #[inline(always)]
     pub fn is_frequent(&self, a: &[u64], b: &[u64], size: usize) -> bool {
-        if self.depends_on_weights() {
-            size >= self.min_size && self.support(a, b, size) >= self.min_support
-        } else {
-            size >= self.always_frequent_size()
+        let is_sure = size >= self.always_frequent_size();
+        if is_sure | (size < self.smallest_frequent_size() as usize) {
+            return is_sure;
         }
+        self.support(a, b, size) >= self.min_support
     }
 }

@@ -3,43 +3,22 @@
 //! Generic code takes a [`Kernel`]; [`CpuPath::run`] picks the kernel once, outside every hot loop.
 
 mod portable;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
 
-use std::ops::{BitAnd, Not};
 use std::str::FromStr;
 
+pub use vector::{Vector, WIDE_BITS, Wide};
+
 use crate::{Error, Result};
-
-/// The most lanes that any kernel reads at once. Buffers have this many extra lanes at their end,
-/// so that a vector load never reads past them.
-pub const PADDING_LANES: usize = 32;
-
-/// An unsigned integer that holds one small set of rows.
-pub trait Lane:
-    Copy + Default + Eq + BitAnd<Output = Self> + Not<Output = Self> + Into<u64> + 'static
-{
-    /// The low bits of `word`.
-    fn from_low_bits(word: u64) -> Self;
-}
-
-macro_rules! lanes {
-    ($($lane:ty),*) => {$(
-        impl Lane for $lane {
-            #[inline(always)]
-            fn from_low_bits(word: u64) -> Self {
-                word as Self
-            }
-        }
-    )*};
-}
-lanes!(u16, u32, u64);
 
 /// The operations whose best form depends on the CPU. Holding a kernel proves that it can run.
 pub trait Kernel: Copy + Send + Sync {
     /// A mask, prepared for [`Self::pack`].
     type Packer: Copy + Default;
+    type Vector: Vector;
 
     /// Calls `work` compiled for this CPU. That reaches only the code that is inlined into it, so
     /// `work` and all that it calls in a hot loop must be `#[inline(always)]`.
@@ -51,17 +30,15 @@ pub trait Kernel: Copy + Send + Sync {
     /// The bits of `word` under the mask, moved together to the low end.
     fn pack(self, word: u64, packer: &Self::Packer) -> u64;
 
-    /// Compares, for each of the first `len` sets, how many of the first `n_columns` columns
-    /// contain it with its `expected` number. Moves the sets that match, and their numbers, to the
-    /// front, and returns how many they are. Each slice has [`PADDING_LANES`] more lanes of any value.
-    fn keep_covered_exactly<T: Lane>(
-        self,
-        sets: &mut [T],
-        expected: &mut [T],
-        len: usize,
-        columns: &[T],
-        n_columns: usize,
-    ) -> usize;
+    fn load(self, words: &Wide) -> Self::Vector;
+
+    #[inline(always)]
+    fn vector(self, words: [u64; 4]) -> Self::Vector {
+        self.load(&Wide::new(words))
+    }
+
+    /// Four copies of `word`.
+    fn splat(self, word: u64) -> Self::Vector;
 }
 
 /// Work that is generic over the kernel.
@@ -160,29 +137,20 @@ mod tests {
                     let naive = kept.fold(0, |packed, bit| packed << 1 | word >> bit & 1);
                     assert_eq!(kernel.pack(word, &kernel.packer(mask)), naive);
                 }
-                check_covers::<K, u16>(kernel, &mut random);
-                check_covers::<K, u32>(kernel, &mut random);
-                check_covers::<K, u64>(kernel, &mut random);
+                let words = [word, a, b, !a];
+                let (x, y) = (kernel.vector(words), kernel.splat(b));
+                assert_eq!(
+                    ((x + y) ^ !x & y | x << 3 & y >> 9).words(),
+                    words.map(|x| x.wrapping_add(b) ^ !x & b | x << 3 & b >> 9)
+                );
+                assert_eq!(x.swap_neighbours().words(), [a, word, !a, b]);
+                assert_eq!(x.swap_halves().words(), [b, !a, word, a]);
+                let mut one_bit = [0; 4];
+                assert!(kernel.vector(one_bit).is_zero());
+                one_bit[random.below(4)] = 1 << random.below(64);
+                assert!(!kernel.vector(one_bit).is_zero());
             }
         }
-    }
-
-    fn check_covers<K: Kernel, T: Lane>(kernel: K, random: &mut Random) {
-        let (len, n_columns) = (random.below(70), random.below(70));
-        let mut lanes = |n: usize, make: fn(&mut Random) -> u64| -> Vec<T> {
-            (0..n + PADDING_LANES).map(|_| T::from_low_bits(make(random))).collect()
-        };
-        let columns = lanes(n_columns, Random::bits);
-        let mut sets = lanes(len, |random| (0..4).fold(u64::MAX, |set, _| set & random.bits()));
-        let mut expected = lanes(len, |random| random.below(4) as u64);
-        let covers = |set: T| columns[..n_columns].iter().filter(|&&c| set & c == set).count();
-        let pairs = |sets: &[T], expected: &[T], len| -> Vec<(u64, u64)> {
-            (0..len).map(|at| (sets[at].into(), expected[at].into())).collect()
-        };
-        let mut naive = pairs(&sets, &expected, len);
-        naive.retain(|&(set, wanted)| covers(T::from_low_bits(set)) as u64 == wanted);
-        let kept = kernel.keep_covered_exactly(&mut sets, &mut expected, len, &columns, n_columns);
-        assert_eq!(pairs(&sets, &expected, kept), naive);
     }
 
     #[test]

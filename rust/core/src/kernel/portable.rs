@@ -1,6 +1,6 @@
 //! The kernel for any CPU.
 
-use super::{Kernel, Lane};
+use super::{Kernel, Wide};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Portable;
@@ -40,6 +40,7 @@ impl ShiftPlan {
 
 impl Kernel for Portable {
     type Packer = ShiftPlan;
+    type Vector = Wide;
 
     #[inline(never)]
     fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R {
@@ -57,24 +58,12 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn keep_covered_exactly<T: Lane>(
-        self,
-        sets: &mut [T],
-        expected: &mut [T],
-        len: usize,
-        columns: &[T],
-        n_columns: usize,
-    ) -> usize {
-        let mut kept = 0;
-        for at in 0..len {
-            let (set, wanted) = (sets[at], expected[at]);
-            // Summing in the lane's own width lets the compiler use SSE2 or NEON at full width.
-            let covers = columns[..n_columns].iter().fold(T::default(), |sum, &column| {
-                T::from_low_bits(sum.into().wrapping_add(u64::from(set & column == set)))
-            });
-            (sets[kept], expected[kept]) = (set, wanted);
-            kept += usize::from(covers == wanted);
-        }
-        kept
+    fn load(self, words: &Wide) -> Wide {
+        *words
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Wide {
+        Wide::splat(word)
     }
 }

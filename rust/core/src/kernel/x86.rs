@@ -2,10 +2,11 @@
 
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use std::sync::LazyLock;
 
 use super::portable::ShiftPlan;
-use super::{Kernel, Lane};
+use super::{Kernel, Vector, Wide};
 
 /// Made only by [`Self::detect`], so a value proves that the CPU has AVX2, BMI1, BMI2 and popcnt.
 #[derive(Debug, Clone, Copy)]
@@ -82,6 +83,7 @@ impl Packing for Pext {
 
 impl<P: Packing> Kernel for Avx2<P> {
     type Packer = P;
+    type Vector = Avx2Vector;
 
     #[inline(always)]
     fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R {
@@ -105,108 +107,75 @@ impl<P: Packing> Kernel for Avx2<P> {
     }
 
     #[inline(always)]
-    fn keep_covered_exactly<T: Lane>(
-        self,
-        sets: &mut [T],
-        expected: &mut [T],
-        len: usize,
-        columns: &[T],
-        n_columns: usize,
-    ) -> usize {
-        // SAFETY: `self` proves that the CPU has these features.
-        unsafe { keep_covered_exactly(sets, expected, len, columns, n_columns) }
+    fn load(self, words: &Wide) -> Avx2Vector {
+        Avx2Vector(*bytemuck::cast_ref(words))
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Avx2Vector {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        Avx2Vector(unsafe { _mm256_set1_epi64x(word as i64) })
     }
 }
 
-#[target_feature(enable = "avx2")]
-#[inline]
-fn load<T: Lane>(lanes: &[T]) -> __m256i {
-    let lanes = &lanes[..32 / size_of::<T>()];
-    // SAFETY: `lanes` is 32 bytes of plain integers, and the load needs no alignment.
-    unsafe { _mm256_loadu_si256(lanes.as_ptr().cast()) }
-}
+/// Made only by an [`Avx2`] kernel, so a value proves that the CPU has AVX2.
+#[derive(Clone, Copy)]
+pub struct Avx2Vector(__m256i);
 
-#[target_feature(enable = "avx2")]
-#[inline]
-fn splat<T: Lane>(lane: T) -> __m256i {
-    match size_of::<T>() {
-        2 => _mm256_set1_epi16(lane.into() as i16),
-        4 => _mm256_set1_epi32(lane.into() as i32),
-        _ => _mm256_set1_epi64x(lane.into() as i64),
-    }
-}
+/// Implements an operator by AVX2 instructions on `$a`, the vector's register, and `$b`.
+macro_rules! operator {
+    ($name:ident, $method:ident, |$a:ident, $b:ident: $other:ty| $instructions:expr) => {
+        impl $name<$other> for Avx2Vector {
+            type Output = Self;
 
-/// All ones in the lanes that are equal.
-#[target_feature(enable = "avx2")]
-#[inline]
-fn equal<T>(a: __m256i, b: __m256i) -> __m256i {
-    match size_of::<T>() {
-        2 => _mm256_cmpeq_epi16(a, b),
-        4 => _mm256_cmpeq_epi32(a, b),
-        _ => _mm256_cmpeq_epi64(a, b),
-    }
-}
-
-#[target_feature(enable = "avx2")]
-#[inline]
-fn add<T>(a: __m256i, b: __m256i) -> __m256i {
-    match size_of::<T>() {
-        2 => _mm256_add_epi16(a, b),
-        4 => _mm256_add_epi32(a, b),
-        _ => _mm256_add_epi64(a, b),
-    }
-}
-
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-#[inline]
-fn keep_covered_exactly<T: Lane>(
-    sets: &mut [T],
-    expected: &mut [T],
-    len: usize,
-    columns: &[T],
-    n_columns: usize,
-) -> usize {
-    let width = 32 / size_of::<T>();
-    let zero = _mm256_setzero_si256();
-    let mut kept = 0;
-    // A few sets would leave most lanes empty, so then the lanes hold the columns.
-    if len <= width {
-        let (whole, part) = (n_columns / width, n_columns % width);
-        let (last, in_last) = (load(&columns[whole * width..]), (1 << (part * size_of::<T>())) - 1);
-        for at in 0..len {
-            let (set, wanted) = (sets[at], expected[at]);
-            let covering = |columns| {
-                _mm256_movemask_epi8(equal::<T>(_mm256_andnot_si256(columns, splat(set)), zero))
-            };
-            let mut bytes = (covering(last) as u32 & in_last).count_ones();
-            for columns in columns[..whole * width].chunks_exact(width) {
-                bytes += covering(load(columns)).count_ones();
-            }
-            (sets[kept], expected[kept]) = (set, wanted);
-            kept += usize::from(u64::from(bytes) == wanted.into() * size_of::<T>() as u64);
-        }
-        return kept;
-    }
-    let mut start = 0;
-    while start < len {
-        let block = [load(&sets[start..]), load(&sets[start + width..])];
-        let mut remaining = [load(&expected[start..]), load(&expected[start + width..])];
-        for &column in &columns[..n_columns] {
-            let column = splat(column);
-            for half in 0..2 {
-                let covered = equal::<T>(_mm256_andnot_si256(column, block[half]), zero);
-                remaining[half] = add::<T>(remaining[half], covered);
+            #[inline(always)]
+            fn $method(self, $b: $other) -> Self {
+                let $a = self.0;
+                // SAFETY: `self` proves that the CPU has AVX2.
+                Self(unsafe { $instructions })
             }
         }
-        let matches = u64::from(_mm256_movemask_epi8(equal::<T>(remaining[0], zero)) as u32)
-            | u64::from(_mm256_movemask_epi8(equal::<T>(remaining[1], zero)) as u32) << 32;
-        for lane in 0..(2 * width).min(len - start) {
-            (sets[kept], expected[kept]) = (sets[start + lane], expected[start + lane]);
-            kept += (matches >> (lane * size_of::<T>())) as usize & 1;
-        }
-        start += 2 * width;
+    };
+}
+operator!(Add, add, |a, b: Avx2Vector| _mm256_add_epi64(a, b.0));
+operator!(BitAnd, bitand, |a, b: Avx2Vector| _mm256_and_si256(a, b.0));
+operator!(BitOr, bitor, |a, b: Avx2Vector| _mm256_or_si256(a, b.0));
+operator!(BitXor, bitxor, |a, b: Avx2Vector| _mm256_xor_si256(a, b.0));
+operator!(Shl, shl, |a, n: u32| _mm256_sll_epi64(a, _mm_cvtsi32_si128(n as i32)));
+operator!(Shr, shr, |a, n: u32| _mm256_srl_epi64(a, _mm_cvtsi32_si128(n as i32)));
+
+impl Not for Avx2Vector {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self(bytemuck::cast([u64::MAX; 4]))
     }
-    kept
+}
+
+impl Vector for Avx2Vector {
+    #[inline(always)]
+    fn store(self, place: &mut Wide) {
+        *bytemuck::cast_mut(place) = self.0;
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+    }
+
+    #[inline(always)]
+    fn swap_neighbours(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm256_shuffle_epi32::<0x4e>(self.0) })
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm256_permute4x64_epi64::<0x4e>(self.0) })
+    }
 }
 
 #[cfg(test)]

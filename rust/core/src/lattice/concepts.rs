@@ -36,7 +36,7 @@ impl Concepts {
         control: &Control,
     ) -> Result<Self> {
         let found = Mutex::new((Vec::new(), 0));
-        Problem::new(context, min_support, control)?.list(
+        Problem::new(context, min_support, path, control)?.list(
             threads,
             path,
             control,
@@ -76,7 +76,7 @@ pub fn fitting_support(
     control: &Control,
 ) -> Result<usize> {
     let fits = |support| {
-        let problem = Problem::new(context, support, control)?;
+        let problem = Problem::new(context, support, path, control)?;
         problem.count_up_to(limit, threads, path, control).map(|count| count.is_some())
     };
     if fits(min_support)? {

@@ -1,45 +1,12 @@
 //! Children of more than 64 rows.
 
-use super::{BranchColumns, Projector, split_around};
-use crate::counting::bits::{covers, ensure_len, intersection_size, size};
-use crate::counting::index::positions_of_ones;
+use super::{BranchColumns, Projector};
+use crate::counting::bits::{covers, ensure_len, intersection_size, ones, size};
 use crate::counting::packed::PackedNode;
 use crate::counting::threshold::SupportThreshold;
 use crate::kernel::Kernel;
 
 impl<K: Kernel> Projector<K> {
-    /// If the child is much smaller than the parent, the columns are first cut down with the
-    /// parent's index, which is cheaper than reading every word of every column.
-    #[inline(always)]
-    pub(super) fn project_onto_many_words<const W: usize>(
-        &mut self,
-        parent: &PackedNode,
-        branch: usize,
-        n_rows: usize,
-        child: &mut PackedNode,
-    ) {
-        self.kernel.with_cpu_features(
-            #[inline(always)]
-            || {
-                let mut view = BranchColumns::new::<W>(parent, branch);
-                let (mut columns, mut threshold) = std::mem::take(&mut self.narrowed_parent);
-                let words = n_rows.div_ceil(64);
-                if W == 0 && parent.index.is_built() && view.words >= 4 * words {
-                    self.plan_packing(view.extent);
-                    threshold.inherit(view.threshold);
-                    self.pack_planes(&view, words, &mut threshold);
-                    let rows = positions_of_ones(view.extent, n_rows, &mut self.rows);
-                    let columns = parent.index.columns_over(rows, parent.n_columns(), &mut columns);
-                    (view.earlier, view.extent, view.later) =
-                        split_around(&columns[..parent.n_columns() * words], view.n_earlier, words);
-                    (view.words, view.threshold) = (words, &threshold);
-                }
-                self.pack_needed_columns(&view, n_rows, child);
-                self.narrowed_parent = (columns, threshold);
-            },
-        )
-    }
-
     #[inline(always)]
     fn pack_planes(&self, view: &BranchColumns, words: usize, threshold: &mut SupportThreshold) {
         for plane in view.threshold.weight_planes.chunks_exact(view.words) {
@@ -48,7 +15,7 @@ impl<K: Kernel> Projector<K> {
             self.pack(plane, &mut threshold.weight_planes[start..]);
             threshold.weight_planes.pop();
         }
-        threshold.drop_empty_planes(words);
+        threshold.finish_planes(words);
     }
 
     /// Packs the columns that the child needs, over the rows that it needs.
@@ -57,7 +24,12 @@ impl<K: Kernel> Projector<K> {
     /// excluded column that lacks any of them can cover nothing, and is left out too. On dense data
     /// this removes most rows and most excluded columns.
     #[inline(always)]
-    fn pack_needed_columns(&mut self, view: &BranchColumns, n_rows: usize, child: &mut PackedNode) {
+    pub(super) fn project_onto_many_words(
+        &mut self,
+        view: &BranchColumns,
+        n_rows: usize,
+        child: &mut PackedNode,
+    ) {
         let &BranchColumns { words, extent, threshold, .. } = view;
         let (mut common_rows, mut kept_rows) =
             (std::mem::take(&mut self.common_rows), std::mem::take(&mut self.kept_rows));
@@ -80,12 +52,6 @@ impl<K: Kernel> Projector<K> {
         }
         if !self.picked.is_empty() {
             let n_common = size(&common_rows);
-            // One row that no candidate has is kept, to tell the child's own extent from theirs.
-            if let Some((used, all)) =
-                kept_rows.iter_mut().zip(extent).find(|(used, all)| **all & !**used != 0)
-            {
-                *used |= 1 << (all & !*used).trailing_zeros();
-            }
             for ((kept_rows, common_rows), extent) in
                 kept_rows.iter_mut().zip(&common_rows).zip(extent)
             {
@@ -93,7 +59,14 @@ impl<K: Kernel> Projector<K> {
             }
             self.plan_packing(&kept_rows);
             child.n_rows = size(&kept_rows);
-            child.words = child.n_rows.div_ceil(64);
+            child.words = child.n_rows.div_ceil(64).max(1);
+            if let Some(origin) = view.origin {
+                child.origin.get_or_insert_default().inherit(
+                    origin,
+                    ones(&kept_rows),
+                    ones(&common_rows),
+                );
+            }
             let width = child.words;
 
             child.threshold.inherit(threshold);
@@ -131,6 +104,7 @@ impl<K: Kernel> Projector<K> {
     #[inline(always)]
     fn pack(&self, column: &[u64], packed: &mut [u64]) {
         let (mut at, mut current, mut overflow) = (0, 0, 0);
+        packed[0] = 0;
         for piece in &self.pieces {
             let bits = self.kernel.pack(column[piece.word as usize], &piece.packer);
             let (word, shift) = (piece.start as usize / 64, piece.start % 64);

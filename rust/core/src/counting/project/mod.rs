@@ -1,13 +1,13 @@
 //! Makes a child from a packed node: every column is cut down to the rows of one candidate.
 
+mod by_rows;
 mod many_words;
 mod one_word;
 
 use super::bits::{covers, size};
-use super::index::RowIndex;
-use super::packed::PackedNode;
+use super::packed::{PackedNode, RowOrigin};
 use super::threshold::SupportThreshold;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Wide};
 
 /// One word of the parent that has rows of the child.
 #[derive(Clone, Copy, Default)]
@@ -26,39 +26,21 @@ pub struct Projector<K: Kernel> {
     /// The labels or positions of the columns that become candidates.
     picked: Vec<u32>,
     rows: Vec<u32>,
-    columns_found: Vec<u32>,
-    /// The parent's columns and weights, cut down to the child's rows with the help of the index.
-    narrowed_parent: (Vec<u64>, SupportThreshold),
+    /// The columns of each stripe of the parent's index that the child keeps.
+    wanted: Vec<Wide>,
+    lines: Box<[Wide; 64]>,
     common_rows: Vec<u64>,
     kept_rows: Vec<u64>,
 }
 
 impl<K: Kernel> Projector<K> {
     pub fn new(kernel: K) -> Self {
-        let (
-            pieces,
-            candidates,
-            picked,
-            rows,
-            columns_found,
-            narrowed_parent,
-            common_rows,
-            kept_rows,
-        ) = Default::default();
-        Self {
-            kernel,
-            pieces,
-            candidates,
-            picked,
-            rows,
-            columns_found,
-            narrowed_parent,
-            common_rows,
-            kept_rows,
-        }
+        let (pieces, candidates, picked, rows, wanted, common_rows, kept_rows) = Default::default();
+        let lines = Box::new([Wide::default(); 64]);
+        Self { kernel, pieces, candidates, picked, rows, wanted, lines, common_rows, kept_rows }
     }
 
-    /// Fills `child` for candidate `branch`, and returns its support. Earlier candidates become
+    /// Fills `child` for candidate `branch`, and returns its number of rows. Earlier candidates become
     /// excluded. If `intent` is given, the labels that the whole child has are added to it. A
     /// child without candidates is left unfinished.
     #[inline(always)]
@@ -67,51 +49,72 @@ impl<K: Kernel> Projector<K> {
         parent: &PackedNode,
         branch: usize,
         child: &mut PackedNode,
-        intent: Option<&mut Vec<u32>>,
+        mut intent: Option<&mut Vec<u32>>,
     ) -> usize {
-        // A width that is known at compile time lets the loops over a column's words unroll. The
-        // width 0 stands for any other.
-        match parent.words {
-            1 => self.project_with_width::<1>(parent, branch, child, intent),
-            2 => self.project_with_width::<2>(parent, branch, child, intent),
-            3 => self.project_with_width::<3>(parent, branch, child, intent),
-            4 => self.project_with_width::<4>(parent, branch, child, intent),
-            _ => self.project_with_width::<0>(parent, branch, child, intent),
+        child.labels.clear();
+        child.index.reset(0, 0);
+        if let Some(intent) = &mut intent {
+            intent.push(parent.labels[branch]);
         }
+        let extent = parent.candidate(branch);
+        let n_rows = size(extent);
+        if intent.is_none() && n_rows <= parent.threshold.smallest_frequent_size() as usize {
+            // No smaller extent is frequent.
+        } else if parent.index.is_built() {
+            self.project_by_rows(parent, branch, n_rows, child, intent);
+        } else {
+            // A width that is known at compile time lets the loops over a column's words unroll.
+            // The width 0 stands for any other.
+            match parent.words {
+                1 => self.project_by_columns::<1>(parent, branch, n_rows, child, intent),
+                2 => self.project_by_columns::<2>(parent, branch, n_rows, child, intent),
+                3 => self.project_by_columns::<3>(parent, branch, n_rows, child, intent),
+                4 => self.project_by_columns::<4>(parent, branch, n_rows, child, intent),
+                _ => self.project_by_columns::<0>(parent, branch, n_rows, child, intent),
+            }
+        }
+        n_rows
     }
 
-    #[inline(always)]
-    fn project_with_width<const W: usize>(
+    fn project_by_rows(
         &mut self,
         parent: &PackedNode,
         branch: usize,
+        n_rows: usize,
         child: &mut PackedNode,
         intent: Option<&mut Vec<u32>>,
-    ) -> usize {
-        let kernel = self.kernel;
-        kernel.with_cpu_features(
+    ) {
+        let view = BranchColumns::new::<0>(parent, branch);
+        self.kernel.with_cpu_features(
+            #[inline(always)]
+            || self.gather_rows(parent, &view, n_rows, child, intent),
+        )
+    }
+
+    fn project_by_columns<const W: usize>(
+        &mut self,
+        parent: &PackedNode,
+        branch: usize,
+        n_rows: usize,
+        child: &mut PackedNode,
+        intent: Option<&mut Vec<u32>>,
+    ) {
+        self.kernel.with_cpu_features(
             #[inline(always)]
             || {
                 let view = BranchColumns::new::<W>(parent, branch);
-                let n_rows = size(view.extent);
                 if let Some(intent) = intent {
-                    intent.push(parent.labels[branch]);
-                    let later = view.later.chunks_exact(view.words).zip(view.labels);
-                    intent.extend(
-                        later
-                            .filter(|(column, _)| covers(column, view.extent))
-                            .map(|(_, &label)| label),
-                    );
-                }
-                child.labels.clear();
-                if !view.labels.is_empty() {
-                    if W == 1 || n_rows <= 64 {
-                        self.project_onto_one_word::<W>(&view, n_rows, child);
-                    } else {
-                        self.project_onto_many_words::<W>(parent, branch, n_rows, child);
+                    for (column, &label) in view.later.chunks_exact(view.words).zip(view.labels) {
+                        if covers(column, view.extent) {
+                            intent.push(label);
+                        }
                     }
                 }
-                parent.threshold.support(view.extent, view.extent, n_rows)
+                if W == 1 || n_rows <= 64 {
+                    self.project_onto_one_word::<W>(&view, n_rows, child);
+                } else {
+                    self.project_onto_many_words(&view, n_rows, child);
+                }
             },
         )
     }
@@ -141,7 +144,7 @@ struct BranchColumns<'a> {
     /// The labels of `later`.
     labels: &'a [u32],
     threshold: &'a SupportThreshold,
-    index: &'a RowIndex,
+    origin: Option<&'a RowOrigin>,
 }
 
 impl<'a> BranchColumns<'a> {
@@ -149,8 +152,9 @@ impl<'a> BranchColumns<'a> {
     fn new<const W: usize>(parent: &'a PackedNode, branch: usize) -> Self {
         let words = if W == 0 { parent.words } else { W };
         let n_earlier = parent.n_excluded + branch;
-        let (earlier, extent, later) =
-            split_around(&parent.columns[..parent.n_columns() * words], n_earlier, words);
+        let (earlier, rest) =
+            parent.columns[..parent.n_columns() * words].split_at(n_earlier * words);
+        let (extent, later) = rest.split_at(words);
         Self {
             words,
             n_earlier,
@@ -159,15 +163,7 @@ impl<'a> BranchColumns<'a> {
             later,
             labels: &parent.labels[branch + 1..],
             threshold: &parent.threshold,
-            index: &parent.index,
+            origin: parent.origin.as_ref(),
         }
     }
-}
-
-/// The columns before column `at`, that column, and those after it.
-#[inline(always)]
-fn split_around(columns: &[u64], at: usize, words: usize) -> (&[u64], &[u64], &[u64]) {
-    let (earlier, rest) = columns.split_at(at * words);
-    let (column, later) = rest.split_at(words);
-    (earlier, column, later)
 }

@@ -1,8 +1,7 @@
 //! Children of up to 64 rows.
 
 use super::{BranchColumns, Piece, Projector};
-use crate::counting::bits::ensure_len;
-use crate::counting::index::positions_of_ones;
+use crate::counting::bits::{ensure_len, ones};
 use crate::counting::packed::PackedNode;
 use crate::kernel::Kernel;
 
@@ -16,7 +15,7 @@ impl<K: Kernel> Projector<K> {
         n_rows: usize,
         child: &mut PackedNode,
     ) {
-        let &BranchColumns { words, n_earlier, extent, labels, index, .. } = view;
+        let &BranchColumns { words, n_earlier, extent, labels, .. } = view;
         if W == 0 {
             self.plan_packing(extent);
         }
@@ -26,28 +25,17 @@ impl<K: Kernel> Projector<K> {
         for plane in view.threshold.weight_planes.chunks_exact(words) {
             threshold.weight_planes.push(packer.pack(plane));
         }
-        threshold.drop_empty_planes(1);
+        threshold.finish_planes(1);
         let least = threshold.smallest_frequent_size();
 
         let full = u64::MAX.checked_shr(64 - n_rows as u32).unwrap_or(0);
         let candidates = ensure_len(&mut self.candidates, labels.len());
         let picked = ensure_len(&mut self.picked, labels.len());
         let mut n_candidates = 0;
-        let mut rows: &mut [u32] = &mut [];
-        if index.is_built() {
-            rows = positions_of_ones(extent, n_rows, &mut self.rows);
-            let later = n_earlier + 1..n_earlier + 1 + labels.len();
-            for &at in index.columns_with_two_of(rows, later, &mut self.columns_found) {
-                let set = packer.pack(&view.later[at as usize * words..][..words]);
-                (candidates[n_candidates], picked[n_candidates]) = (set, labels[at as usize]);
-                n_candidates += usize::from((set.count_ones() >= least) & (set != full));
-            }
-        } else {
-            for (column, &label) in view.later.chunks_exact(words).zip(labels) {
-                let set = packer.pack(column);
-                (candidates[n_candidates], picked[n_candidates]) = (set, label);
-                n_candidates += usize::from((set.count_ones() >= least) & (set != full));
-            }
+        for (column, &label) in view.later.chunks_exact(words).zip(labels) {
+            let set = packer.pack(column);
+            (candidates[n_candidates], picked[n_candidates]) = (set, label);
+            n_candidates += usize::from((set.count_ones() >= least) & (set != full));
         }
         if threshold.depends_on_weights() {
             for at in 0..std::mem::take(&mut n_candidates) {
@@ -63,25 +51,10 @@ impl<K: Kernel> Projector<K> {
         let used = candidates[..n_candidates].iter().fold(0, |used, set| used | set);
         let columns = ensure_len(&mut child.columns, n_earlier + n_candidates);
         let mut n_excluded = 0;
-        if index.is_built() {
-            let mut n_used = 0;
-            for at in 0..rows.len() {
-                rows[n_used] = rows[at];
-                n_used += (used >> at) as usize & 1;
-            }
-            for &at in
-                index.columns_with_two_of(&rows[..n_used], 0..n_earlier, &mut self.columns_found)
-            {
-                let set = packer.pack(&view.earlier[at as usize * words..][..words]) & used;
-                columns[n_excluded] = set;
-                n_excluded += usize::from(set.count_ones() >= least);
-            }
-        } else {
-            for column in view.earlier.chunks_exact(words) {
-                let set = packer.pack(column) & used;
-                columns[n_excluded] = set;
-                n_excluded += usize::from(set.count_ones() >= least);
-            }
+        for column in view.earlier.chunks_exact(words) {
+            let set = packer.pack(column) & used;
+            columns[n_excluded] = set;
+            n_excluded += usize::from(set.count_ones() >= least);
         }
         if threshold.depends_on_weights() {
             for at in 0..std::mem::take(&mut n_excluded) {
@@ -92,6 +65,9 @@ impl<K: Kernel> Projector<K> {
         columns[n_excluded..][..n_candidates].copy_from_slice(&candidates[..n_candidates]);
         child.labels.extend_from_slice(&picked[..n_candidates]);
         (child.n_rows, child.words, child.n_excluded) = (n_rows, 1, n_excluded);
+        if let Some(origin) = view.origin {
+            child.origin.get_or_insert_default().inherit(origin, ones(extent), []);
+        }
     }
 }
 
