@@ -19,6 +19,27 @@ impl Context {
         Self { offsets: vec![0], labels: Vec::new(), n_labels }
     }
 
+    /// Copies rows that may lie anywhere in memory. Each must be fit for [`Self::push_row`].
+    pub fn from_scattered_rows<'a>(
+        rows: impl IntoIterator<Item = &'a [u32]>,
+        n_labels: usize,
+    ) -> Self {
+        let mut context = Self::new(n_labels);
+        let (mut rows, mut batch) = (rows.into_iter().peekable(), Vec::new());
+        context.offsets.reserve(rows.size_hint().0);
+        while rows.peek().is_some() {
+            batch.extend(rows.by_ref().take(64));
+            fetch_rows(batch.iter().copied());
+            batch.drain(..).for_each(|row| context.push_row(row.iter().copied()));
+        }
+        context
+    }
+
+    /// The context whose row `k` lists the positions of the `keys` that equal `k`.
+    pub fn positions_by_key(keys: Vec<u32>, n_keys: usize) -> Self {
+        Self { offsets: (0..=keys.len()).collect(), labels: keys, n_labels: n_keys }.transpose()
+    }
+
     /// Appends a row whose labels are strictly ascending and below `n_labels`.
     pub fn push_row(&mut self, labels: impl IntoIterator<Item = u32>) {
         let start = self.labels.len();
@@ -103,6 +124,12 @@ impl Context {
         self.offsets.windows(2).map(|ends| &self.labels[ends[0]..ends[1]])
     }
 
+    /// Brings `rows` into the processor's cache. Their waits for memory overlap here, as they do not
+    /// in a loop that does more with each.
+    pub fn fetch(&self, rows: &[u32]) {
+        fetch_rows(rows.iter().map(|&row| self.row(row as usize)));
+    }
+
     /// How many rows have each label.
     pub fn label_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.n_labels];
@@ -135,11 +162,7 @@ impl Context {
 
     /// The given rows, in the given order. They must exist.
     pub fn take(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        let mut taken = Self::new(self.n_labels);
-        for row in rows {
-            taken.push_row(self.row(row).iter().copied());
-        }
-        taken
+        Self::from_scattered_rows(rows.into_iter().map(|row| self.row(row)), self.n_labels)
     }
 
     /// The labels that all of `rows` have: every label, if there are no rows. They must exist.
@@ -163,6 +186,11 @@ impl Context {
         let has_all = |row: &[u32]| labels.iter().all(|label| row.binary_search(label).is_ok());
         (0..).zip(self.rows()).filter(|(_, row)| has_all(row)).map(|(at, _)| at).collect()
     }
+}
+
+fn fetch_rows<'a>(rows: impl Iterator<Item = &'a [u32]>) {
+    let ends = |row: &[u32]| row.first().zip(row.last()).map_or(0, |(first, last)| first | last);
+    std::hint::black_box(rows.map(ends).fold(0, |any, labels| any | labels));
 }
 
 #[cfg(test)]

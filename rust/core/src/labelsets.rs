@@ -1,8 +1,13 @@
 //! The distinct rows of a context.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::{Context, Control, Result};
+
+/// The rows that are looked up together.
+const BATCH: usize = 64;
 
 /// The distinct labelsets of a context, in order of first appearance.
 #[derive(Debug, Clone)]
@@ -23,21 +28,44 @@ impl Labelsets {
 
     /// As [`Self::new`], but it can be cancelled.
     pub fn with_control(context: &Context, control: &Control) -> Result<Self> {
-        let mut seen: FxHashMap<&[u32], u32> = FxHashMap::default();
-        // Growing a large table would hash every row again, and that could not be cancelled.
-        seen.reserve(context.n_rows());
+        // A large table outgrows the processor's cache, so this one is small, and unlike a library's
+        // lets a batch of look-ups wait for memory at once. A slot holds 1 + the number of a
+        // labelset, and some of its hash in the bits above.
+        let n_rows = context.n_rows();
+        let mut slots = vec![0u32; 2 * n_rows];
+        let number_bits = (n_rows as u32 + 1).next_power_of_two() - 1;
         let mut sets = Context::new(context.n_labels());
-        let mut counts = Vec::new();
-        let mut of_row = Vec::with_capacity(context.n_rows());
-        for row in context.rows() {
+        let (mut counts, mut of_row) = (Vec::new(), Vec::with_capacity(n_rows));
+        let mut batch = Vec::with_capacity(BATCH);
+        for first in (0..n_rows).step_by(BATCH) {
             control.check()?;
-            let set = *seen.entry(row).or_insert_with(|| {
-                sets.push_row(row.iter().copied());
-                counts.push(0);
-                counts.len() as u32 - 1
-            });
-            counts[set as usize] += 1;
-            of_row.push(set);
+            batch.extend((first..n_rows).take(BATCH).map(|row| {
+                let row = context.row(row);
+                let hash = FxBuildHasher.hash_one(row).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+                (
+                    row,
+                    (((hash >> 32) * slots.len() as u64) >> 32) as usize,
+                    hash as u32 & !number_bits,
+                )
+            }));
+            std::hint::black_box(batch.iter().fold(0, |any, &(_, at, _)| any | slots[at]));
+            for (row, mut at, tag) in batch.drain(..) {
+                let set = loop {
+                    if slots[at] == 0 {
+                        sets.push_row(row.iter().copied());
+                        counts.push(0);
+                        slots[at] = tag | counts.len() as u32;
+                        break counts.len() - 1;
+                    }
+                    let set = (slots[at] & number_bits) as usize - 1;
+                    if slots[at] & !number_bits == tag && sets.row(set) == row {
+                        break set;
+                    }
+                    at = if at + 1 == slots.len() { 0 } else { at + 1 };
+                };
+                counts[set] += 1;
+                of_row.push(set as u32);
+            }
         }
         Ok(Self { sets, counts, of_row })
     }
@@ -56,11 +84,17 @@ mod tests {
         #![proptest_config(seeded(64))]
 
         #[test]
-        fn labelsets_rebuild_the_context(context in contexts(0..40, 0..6)) {
+        fn labelsets_rebuild_the_context(context in contexts(0..300, 0..12)) {
             let Labelsets { sets, counts, of_row } = Labelsets::new(&context);
             prop_assert_eq!(&sets.take(of_row.iter().map(|&set| set as usize)), &context);
             prop_assert_eq!(sets.n_rows(), context.rows().collect::<BTreeSet<_>>().len());
-            prop_assert_eq!(counts.iter().sum::<u32>() as usize, context.n_rows());
+            let mut expected = vec![];
+            for set in of_row {
+                prop_assert!(set as usize <= expected.len(), "not in order of first appearance");
+                expected.resize(expected.len().max(set as usize + 1), 0);
+                expected[set as usize] += 1;
+            }
+            prop_assert_eq!(counts, expected);
         }
     }
 }

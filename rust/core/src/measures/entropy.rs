@@ -29,16 +29,27 @@ impl Entropies {
     fn with_keys(context: &Context, keys: &[u64], control: &Control) -> Result<Self> {
         let index = SetIndex::new(context, keys);
         let mut residual = vec![0.0; keys.len()];
-        for (labels, &count) in context.rows().zip(&index.counts).filter(|&(_, &count)| count > 0) {
+        let (mut shortened, mut alike) = (Vec::new(), Vec::new());
+        // Matches are confirmed for a batch of rows at once, so that their waits for memory overlap.
+        for first in (0..context.n_rows()).step_by(64) {
             control.check()?;
-            let hash = hash_of(labels, keys);
-            for (at, &label) in labels.iter().enumerate() {
-                let rest = Some((&labels[..at], &labels[at + 1..]));
-                let is_rest =
-                    |set: &&HashedSet| context.row(set.row as usize).split_at_checked(at) == rest;
-                if let Some(set) = index.with_hash(hash ^ keys[label as usize]).find(is_rest) {
-                    residual[label as usize] +=
-                        binary_code_length(count, index.counts[set.row as usize]);
+            for row in (first..context.n_rows()).take(64).filter(|&row| index.counts[row] > 0) {
+                let labels = context.row(row);
+                let hash = hash_of(labels, keys);
+                for (at, &label) in labels.iter().enumerate() {
+                    for set in index.with_hash(hash ^ keys[label as usize]) {
+                        shortened.push((row, at));
+                        alike.push(set.row);
+                    }
+                }
+            }
+            context.fetch(&alike);
+            for ((row, at), other) in shortened.drain(..).zip(alike.drain(..)) {
+                let (labels, other) = (context.row(row), other as usize);
+                let rest = (&labels[..at], &labels[at + 1..]);
+                if context.row(other).split_at_checked(at) == Some(rest) {
+                    residual[labels[at] as usize] +=
+                        binary_code_length(index.counts[row], index.counts[other]);
                 }
             }
         }
