@@ -145,13 +145,15 @@ def find_implications(context: Context, max_implications: int, max_exclusions: i
     supports = context.label_counts
 
     def table(relation: str, labels: NDArray[np.int64], others: NDArray[np.int64]) -> pl.DataFrame:
+        """`labels` must come best supported first."""
         columns = {"label": names[labels], relation: names[others], "support": supports[labels]}
-        return pl.DataFrame(columns).sort("support", descending=True, maintain_order=True)
+        return pl.DataFrame(columns)
 
     order = _core.lattice.LabelOrder(context._cells)
     implied, n_implications = order.implications(max_implications)
     first_equal = order.first_equal()
     copies = np.flatnonzero((first_equal != np.arange(context.n_labels)) & (supports > 0))
+    copies = copies[np.argsort(-supports[copies], kind="stable")]
     rarer, commoner = _core.lattice.exclusions(context._cells, max_exclusions).T
 
     covers, levels = order.covers_and_levels()

@@ -98,18 +98,25 @@ def _survivors(
     classes: NDArray[np.int64], kept: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The first member of each kept class, and the new position of every member."""
-    _, firsts = np.unique(classes, return_index=True)
+    # Classes are numbered in order of first appearance, so finding the firsts needs no sort.
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(classes), prepend=-1))
     return firsts[kept], np.where(kept, np.cumsum(kept) - 1, -1)[classes]
 
 
 def reduce_context(context: Context, *, drop_reducible: bool) -> Reduction:
     """Merge equal rows and equal labels, and drop the intersections of others if asked to."""
     sets, _, row_classes = context._cells.labelsets()
-    columns, _, label_classes = sets.transpose().labelsets()
-    keep_row, keep_label = np.ones(sets.n_rows, np.bool_), np.ones(columns.n_rows, np.bool_)
     if drop_reducible:
         keep_row = _core.lattice.join_irreducible(sets, resolve_threads(None))
-        keep_label = _core.lattice.LabelOrder(columns.transpose()).irreducible()
+        order = _core.lattice.LabelOrder(sets)
+        firsts, label_classes = np.unique(order.first_equal(), return_inverse=True)
+        keep_label = order.irreducible()[firsts]
+    else:
+        columns, _, label_classes = sets.transpose().labelsets()
+        keep_row, keep_label = np.ones(sets.n_rows, np.bool_), np.ones(columns.n_rows, np.bool_)
     rows, row_map = _survivors(row_classes, keep_row)
     labels, label_map = _survivors(label_classes, keep_label)
-    return Reduction(context.take(rows)._select_at(labels), context, row_map, label_map)
+    kept = context.take(rows)
+    if len(labels) < context.n_labels:
+        kept = kept._select_at(labels)
+    return Reduction(kept, context, row_map, label_map)

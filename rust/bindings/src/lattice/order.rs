@@ -2,10 +2,10 @@
 
 use labellattice_core::Context;
 use labellattice_core::lattice::{self, Concepts, Lattice, Node};
-use numpy::PyArray1;
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
-use super::{Pairs, pairs};
+use super::Pairs;
 use crate::context::{Indices, PyContext, indices};
 use crate::run::{chosen_cpu_path, interruptible};
 
@@ -86,10 +86,11 @@ impl PyLattice {
     }
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<Pairs<'py>> {
-        let by_lower = (0..).zip(self.0.upper.rows());
-        let edges =
-            by_lower.flat_map(|(lower, uppers)| uppers.iter().map(move |&upper| [lower, upper]));
-        pairs(py, &edges.collect::<Vec<_>>())
+        let mut ends = Vec::with_capacity(2 * self.n_edges());
+        for (lower, uppers) in (0..).zip(self.0.upper.rows()) {
+            uppers.iter().for_each(|&upper| ends.extend([lower, i64::from(upper)]));
+        }
+        PyArray1::from_vec(py, ends).reshape([self.n_edges(), 2])
     }
 
     fn find(&self, py: Python<'_>, labels: Vec<u32>) -> Option<usize> {

@@ -6,6 +6,9 @@ use crate::Context;
 type Block = [u64; 8];
 const BLOCK_ROWS: usize = 512;
 
+/// A word of a bitset of rows that is not 0, after its position.
+pub type RowWord = (u32, u64);
+
 /// The rows of each label, in memory proportional to the number of ones.
 #[derive(Debug)]
 pub struct Columns {
@@ -18,6 +21,15 @@ pub struct Columns {
 /// A one-word digest of a set. A subset's digest has no bit that the set's lacks.
 fn signature(labels: &[u32]) -> u64 {
     labels.iter().fold(0, |bits, label| bits | 1 << (label.wrapping_mul(0x9E37_79B9) >> 26))
+}
+
+/// The positions of the ones in `word`, in ascending order.
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }
 
 impl Columns {
@@ -116,6 +128,36 @@ impl Columns {
             true
         });
         total
+    }
+
+    /// The rows that have `label`, as words.
+    pub fn words(&self, label: u32) -> Vec<RowWord> {
+        let word = |rows: &[u32]| (rows[0] / 64, rows.iter().map(|row| 1 << (row % 64)).sum());
+        self.rows(label).chunk_by(|a, b| a / 64 == b / 64).map(word).collect()
+    }
+
+    /// All the rows, as words.
+    pub fn all_words(&self) -> Vec<RowWord> {
+        (0..).zip(self.signatures.chunks(64).map(|rows| !0 >> (64 - rows.len()))).collect()
+    }
+
+    /// Writes the part of `extent` that has `label` to `part`, and returns its length.
+    pub fn narrow(&self, extent: &[RowWord], label: u32, part: &mut [RowWord]) -> usize {
+        let mut n_kept = 0;
+        let mut keep = |word: RowWord| {
+            part[n_kept] = word;
+            n_kept += usize::from(word.1 != 0);
+        };
+        let wanted = signature(&[label]);
+        let has = |row: u32| self.signatures[row as usize] & wanted != 0 && self.has(row, label);
+        match self.bitsets[label as usize].as_flattened() {
+            [] => extent.iter().for_each(|&(at, bits)| {
+                let kept = set_bits(bits).filter(|bit| has(at * 64 + bit));
+                keep((at, kept.fold(0, |bits, bit| bits | 1 << bit)));
+            }),
+            words => extent.iter().for_each(|&(at, bits)| keep((at, bits & words[at as usize]))),
+        }
+        n_kept
     }
 }
 

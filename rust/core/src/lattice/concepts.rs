@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::walk::prefix_key;
 use crate::control::with_threads;
 use crate::counting::{Batch, Problem};
 use crate::kernel::CpuPath;
@@ -54,14 +55,19 @@ impl Concepts {
                  the limit. Raise min_support, or stream the concepts with iter_concepts."
             )));
         }
-        let mut all: Vec<(&[u32], u32)> = batches.iter().flat_map(Batch::iter).collect();
+        // Most comparisons end at the key, and do not have to fetch the intents.
+        let key = |intent: &[u32], support: u32| {
+            u128::from(!support) << 96 | prefix_key(intent.iter(), context.n_labels()) >> 32
+        };
+        let all = batches.iter().flat_map(Batch::iter);
+        let mut all: Vec<_> = all.map(|(intent, support)| (key(intent, support), intent)).collect();
         with_threads(threads, || {
-            all.par_sort_unstable_by_key(|&(intent, support)| sort_key(intent, support));
+            all.par_sort_unstable();
             control.check()
         })?;
-        let mut intents = Context::new(context.n_labels());
-        all.iter().for_each(|(intent, _)| intents.push_row(intent.iter().copied()));
-        Ok(Self { intents, supports: all.iter().map(|&(_, support)| support).collect() })
+        let intents = all.iter().map(|&(_, intent)| intent);
+        let intents = Context::from_scattered_rows(intents, context.n_labels());
+        Ok(Self { intents, supports: all.iter().map(|&(key, _)| !(key >> 96) as u32).collect() })
     }
 }
 

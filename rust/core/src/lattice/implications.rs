@@ -2,8 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::Columns;
+use rustc_hash::FxHashMap;
+
+use super::columns::{Columns, set_bits};
 use crate::{Context, Control, Labelsets, Result};
+
+/// A row with no more labels than this is always cheap to read.
+const LONG_ROW: usize = 32;
 
 /// The labels ordered by inclusion of their rows. Equal labels form a class, which its first
 /// label stands for.
@@ -25,11 +30,20 @@ impl LabelOrder {
     pub fn new(context: &Context, control: &Control) -> Result<Self> {
         let n_labels = context.n_labels();
         let columns = Columns::new(context);
-        let mut classes = rustc_hash::FxHashMap::default();
+        let mut classes = FxHashMap::default();
         let first_equal: Vec<u32> = (0..n_labels as u32)
             .map(|label| *classes.entry(columns.rows(label)).or_insert(label))
             .collect();
         let is_first = |label: u32| first_equal[label as usize] == label;
+
+        // A label that only long rows have is tested against all their labels. One word settles
+        // most of those tests: it says which of the 64 longest rows have a label.
+        let mut longest: Vec<&[u32]> = context.rows().filter(|row| row.len() > LONG_ROW).collect();
+        longest.sort_by_key(|row| Reverse(row.len()));
+        let mut digests = vec![0u64; n_labels];
+        for (bit, row) in (0..64).zip(longest) {
+            row.iter().for_each(|&label| digests[label as usize] |= 1 << bit);
+        }
 
         let (mut above, mut class_of) = (Context::new(n_labels), Context::new(n_labels));
         let mut irreducible = vec![false; n_labels];
@@ -43,11 +57,25 @@ impl LabelOrder {
             }
             let rows = columns.rows(label).iter().map(|&row| context.row(row as usize));
             let candidates = rows.min_by_key(|row| row.len()).unwrap_or(&all).iter().copied();
+            let digest = digests[label as usize];
+            let only_long =
+                digest != 0 && digest.count_ones() as usize == columns.rows(label).len();
             above.push_row(candidates.filter(|&other| {
-                other != label && is_first(other) && columns.implies(label, other)
+                digest & !digests[other as usize] == 0
+                    && other != label
+                    && is_first(other)
+                    && (only_long || columns.implies(label, other))
             }));
-            irreducible[label as usize] =
-                !columns.visit_extent(above.row(label as usize), |row| columns.has(row, label));
+            let above = above.row(label as usize);
+            let rarest =
+                above.iter().map(|&other| columns.rows(other)).min_by_key(|rows| rows.len());
+            irreducible[label as usize] = match rarest {
+                // Where the labels above are many, it is dear to confirm that a row has them all.
+                Some(rows) if rows.len() < above.len() => rows.iter().any(|&row| {
+                    !columns.has(row, label) && above.iter().all(|&other| columns.has(row, other))
+                }),
+                _ => !columns.visit_extent(above, |row| columns.has(row, label)),
+            };
         }
         let supports = context.label_counts();
         Ok(Self { supports, first_equal, irreducible, above, members: class_of.transpose() })
@@ -80,9 +108,13 @@ impl LabelOrder {
     /// and how many such pairs there are in all.
     pub fn implications(&self, limit: usize) -> (Vec<[u32; 2]>, u64) {
         let (mut pairs, mut total) = (Vec::new(), 0);
+        let n_members = |class: u32| self.members.row(class as usize).len() as u64;
+        for (class, above) in (0..).zip(self.above.rows()) {
+            if self.supports[class as usize] > 0 {
+                total += n_members(class) * above.iter().copied().map(n_members).sum::<u64>();
+            }
+        }
         for label in used_labels_by_support(&self.supports) {
-            let classes = self.classes_above(label).iter();
-            total += classes.map(|&at| self.members.row(at as usize).len() as u64).sum::<u64>();
             let n_wanted = limit - pairs.len();
             pairs.extend(self.labels_above(label).take(n_wanted).map(|other| [label, other]));
         }
@@ -141,30 +173,84 @@ fn used_labels_by_support(supports: &[u32]) -> Vec<u32> {
 /// label, which comes first in its pair.
 pub fn exclusions(context: &Context, limit: usize, control: &Control) -> Result<Vec<[u32; 2]>> {
     let labels = used_labels_by_support(&context.label_counts());
+    let sets = Labelsets::with_control(context, control)?.sets;
     let mut rank = vec![0; context.n_labels()];
     labels.iter().enumerate().for_each(|(at, &label)| rank[label as usize] = at);
-    let sets = Labelsets::new(context).sets;
+    let add = |seen: &mut [u64], set: &[u32]| {
+        set.iter()
+            .map(|&label| rank[label as usize])
+            .for_each(|at| seen[at / 64] |= 1 << (at % 64));
+    };
+    // A long row would be read for each of its labels, so it is kept as a bitset too.
+    let n_words = labels.len().div_ceil(64);
+    let mut bitsets = FxHashMap::default();
+    let is_long = |set: &[u32]| set.len() > n_words.max(LONG_ROW);
+    for (at, set) in (0..).zip(sets.rows()).filter(|(_, set)| is_long(set)) {
+        add(bitsets.entry(at).or_insert(vec![0; n_words]), set);
+    }
+
     let columns = sets.transpose();
-    let mut last_seen_with = vec![u32::MAX; context.n_labels()];
-    let mut pairs = Vec::new();
+    let (mut seen, mut pairs) = (vec![0u64; n_words], Vec::new());
     for (at, &label) in labels.iter().enumerate() {
         if pairs.len() == limit {
             break;
         }
         control.check()?;
-        let mut n_not_seen = at;
-        for &set in columns.row(label as usize) {
-            if n_not_seen == 0 {
+        seen[..=at / 64].fill(0);
+        seen[at / 64] = !0 << (at % 64);
+        let mut n_full = 0;
+        for row in columns.row(label as usize) {
+            let set = sets.row(*row as usize);
+            if is_long(set) {
+                seen[..=at / 64].iter_mut().zip(&bitsets[row]).for_each(|(seen, set)| *seen |= set);
+            } else {
+                add(&mut seen, set);
+            }
+            n_full += seen[n_full..=at / 64].iter().take_while(|&&word| word == !0).count();
+            if n_full > at / 64 {
                 break;
             }
-            for &other in sets.row(set as usize) {
-                let new = std::mem::replace(&mut last_seen_with[other as usize], label) != label;
-                n_not_seen -= usize::from(new && rank[other as usize] < at);
-            }
         }
-        let excluded =
-            labels[..at].iter().filter(|&&other| last_seen_with[other as usize] != label);
-        pairs.extend(excluded.take(limit - pairs.len()).map(|&other| [label, other]));
+        let unseen = |word: usize| set_bits(!seen[word]).map(move |bit| word * 64 + bit as usize);
+        let excluded = (n_full..=at / 64).flat_map(unseen).take(limit - pairs.len());
+        pairs.extend(excluded.map(|other| [label, labels[other]]));
     }
     Ok(pairs)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::lattice::testing::tags;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(32))]
+
+        #[test]
+        fn rules_follow_the_definitions(
+            context in prop_oneof![tags(200, 200, 5), tags(40, 100, 120)],
+            limit in prop_oneof![0..50usize, Just(usize::MAX)],
+        ) {
+            let (control, columns) = (Control::default(), context.transpose());
+            let rows = |label: u32| columns.row(label as usize);
+            let n_shared = |a, b| rows(a).iter().filter(|row| rows(b).contains(row)).count();
+            let order = LabelOrder::new(&context, &control)?;
+            let used = used_labels_by_support(&context.label_counts());
+            let (mut n_implied, mut excluded) = (0, Vec::new());
+            for (at, &label) in used.iter().enumerate() {
+                let implied = context.intent(rows(label).iter().map(|&row| row as usize));
+                prop_assert_eq!(&order.closure(label), &implied);
+                n_implied += implied.iter().filter(|&&other| rows(other) != rows(label)).count();
+                let apart = used[..at].iter().filter(|&&other| n_shared(label, other) == 0);
+                excluded.extend(apart.map(|&other| [label, other]));
+            }
+            let (pairs, total) = order.implications(limit);
+            prop_assert_eq!((pairs.len(), total), (n_implied.min(limit), n_implied as u64));
+            excluded.truncate(limit);
+            prop_assert_eq!(exclusions(&context, limit, &control)?, excluded);
+        }
+    }
 }

@@ -5,8 +5,13 @@ mod concepts;
 mod covers;
 mod implications;
 mod layout;
+mod narrowing;
 mod order;
 mod reduce;
+mod supersets;
+#[cfg(test)]
+mod testing;
+mod walk;
 
 pub use columns::Columns;
 pub use concepts::{Concepts, fitting_support};

@@ -1,6 +1,8 @@
 //! A lattice with its cover relation. An *iceberg* is the top part of one: the concepts that reach
 //! a minimum support.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use super::concepts::sort_key;
@@ -18,7 +20,7 @@ pub struct Lattice {
     /// The upper covers of each concept.
     pub upper: Context,
     labelsets: Labelsets,
-    columns: Columns,
+    columns: OnceLock<Columns>,
 }
 
 impl Lattice {
@@ -29,17 +31,17 @@ impl Lattice {
         threads: usize,
         control: &Control,
     ) -> Result<Self> {
-        let labelsets = Labelsets::new(context);
-        let columns = Columns::new(&labelsets.sets);
+        let labelsets = Labelsets::with_control(context, control)?;
         let lower = with_threads(threads, || {
-            lower_covers(&labelsets, &columns, &concepts.intents, &concepts.supports, control)
+            lower_covers(&labelsets, &concepts.intents, &concepts.supports, control)
         })?;
-        Ok(Self { concepts, upper: lower.transpose(), lower, labelsets, columns })
+        Ok(Self { concepts, upper: lower.transpose(), lower, labelsets, columns: OnceLock::new() })
     }
 
     fn extent(&self, labels: &[u32]) -> Vec<usize> {
         let mut sets = Vec::new();
-        self.columns.visit_extent(labels, |set| {
+        let columns = self.columns.get_or_init(|| Columns::new(&self.labelsets.sets));
+        columns.visit_extent(labels, |set| {
             sets.push(set as usize);
             true
         });
