@@ -131,11 +131,12 @@ def relabel(
 ) -> tuple[Rows, RelabelReport]:
     """The donor of each row, which is a row with the labelset that it takes, and the report."""
     one_of(weights, "weights", ("uniform", "frequency"))
-    threshold = check_threshold(threshold, max_frequency(context))
+    before = smet(context)
+    threshold = check_threshold(threshold, before._max_frequency)
     seed = resolve_seed(random_state)
     donors = _core.splitting.donors(context._cells, threshold, weights == "frequency", seed)
     result = with_labels_of(context, donors)
-    before, after = smet(context), smet(result)
+    after = smet(result)
     had, has = context.label_counts, result.label_counts
     counts = pl.DataFrame({"label": context.label_names, "before": had, "after": has})
     moves = after.by_label.drop("label") - before.by_label.drop("label")
@@ -156,8 +157,9 @@ def _changes(context: Context, donors: Rows) -> pl.DataFrame:
     rows = np.flatnonzero(donors != np.arange(len(donors)))
     cells = context.to_sparse()
     old, new = cells[rows], cells[donors[rows]]
-    kept: Rows = old.multiply(new).sum(axis=1)
-    changes = {"row": rows, "gained": new.sum(axis=1) - kept, "lost": old.sum(axis=1) - kept}
+    kept = np.diff(old.multiply(new).indptr)
+    gained, lost = np.diff(new.indptr) - kept, np.diff(old.indptr) - kept
+    changes = {"row": rows, "gained": gained, "lost": lost}
     return pl.DataFrame(changes).cast(pl.Int64)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,11 +39,11 @@ class Tally:
         self._members = _indicator(self.part_of, self.rows, (self.n_parts, n_rows))
         self.group_of_row = None if groups is None else _one_hot(groups.of_row)
 
-    def count(self, items: Matrix) -> Matrix:
+    def count(self, items: csr_array[Any]) -> Matrix:
         """Sum a matrix of rows × items, such as labels, into one of parts × items."""
         return csr_array(self._members @ items)
 
-    def n_units(self, items: Matrix) -> Counts:
+    def n_units(self, items: csr_array[Any]) -> Counts:
         """How many rows, or else groups, have each item: the most parts that it could be in."""
         spread = items if self.group_of_row is None else csr_array(self.group_of_row.T @ items)
         return np.bincount(spread.indices, minlength=items.shape[1])
@@ -66,7 +66,7 @@ class LabelTally:
     def __init__(self, tally: Tally, context: Context) -> None:
         shape = (tally.n_parts, context.n_labels)
         check_dense_size("The label counts", shape, 8, "Audit fewer parts.")
-        cells = context.to_sparse().astype(np.int64)
+        cells = context.to_sparse()
         self.totals = context.label_counts
         self.counts: Counts = tally.count(cells).toarray()
         present, n_units = np.count_nonzero(self.counts, axis=0), tally.n_units(cells)

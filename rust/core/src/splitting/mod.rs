@@ -6,6 +6,7 @@
 
 mod balance;
 mod groups;
+mod index;
 mod nearest;
 mod parts;
 mod rounding;
