@@ -80,6 +80,7 @@ nav:
       - Measures: benchmarks/measures.md
       - Splitting: benchmarks/splitting.md
       - Classifiers: benchmarks/classifiers.md
+      - Awkward shapes: benchmarks/cliffs.md
       - The report: benchmarks/report.md
   - Reproducing the paper: paper.md
   - Architecture: architecture.md
