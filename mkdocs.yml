@@ -59,6 +59,7 @@ nav:
       - Dependence: dependence.md
       - Splitting: splitting.md
       - Classifiers: classifiers.md
+      - From scores to labels: scores.md
   - Commands: commands.md
   - Pitfalls: pitfalls.md
   - API reference:
@@ -66,6 +67,7 @@ nav:
       - api/data.md
       - api/lattices.md
       - api/measures.md
+      - api/evaluation.md
       - datasets: api/datasets.md
       - dependence: api/dependence.md
       - model_selection: api/model_selection.md

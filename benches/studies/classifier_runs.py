@@ -18,7 +18,7 @@ from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 import labellattice as ll
 from labellattice._support.atomic import atomic_write
-from labellattice.classifiers._scores import mean_scores
+from labellattice._evaluation.measures import mean_scores
 from tests import data
 
 SAVED = data.ROOT / ".benchmarks" / "classifiers"

@@ -12,6 +12,8 @@ from ._data.context import Context as Context
 from ._data.dataset import Dataset as Dataset
 from ._data.implications import Implications as Implications
 from ._data.reduction import Reduction as Reduction
+from ._evaluation.evaluate import evaluate as evaluate
+from ._evaluation.result import Evaluation as Evaluation
 from ._io import read as read
 from ._io import write as write
 from ._lattice import Lattice as Lattice

@@ -6,9 +6,12 @@ import polars as pl
 import pytest
 from scipy import stats
 from sklearn import metrics
+from sklearn.base import BaseEstimator
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import LabelBinarizer
 
 import labellattice as ll
 from labellattice import classifiers as c
@@ -131,3 +134,35 @@ def test_the_command_refuses(cli, file, options, message):
     status, out, err = cli("compare", data_file(file), *options)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_the_command_learns_from_text(cli, tmp_path, monkeypatch):
+    path, fitted = tmp_path / "posts.csv", []
+    posts = ["wet and cold,rain", "hot,sun", "wet wind,rain|wind", ",sun"]
+    path.write_text("\n".join(["body,tags", *(f"{n} {post}" for n in range(8) for post in posts)]))
+    status, _, err = cli("compare", path)
+    assert status == 2
+    assert "no features" in err
+    assert '--text COLUMN. Its columns are "body"' in err
+    assert '"body"' in cli("compare", path, "--text", "bdy").err
+
+    fit = TfidfVectorizer.fit_transform
+    monkeypatch.setattr(
+        TfidfVectorizer, "fit_transform", lambda own, X, y: fitted.append(len(X)) or fit(own, X)
+    )
+    status, out, _ = cli("compare", path, "--text", "body", "--folds", 2, "--json")
+    scores = {row["method"]: row["jaccard"] for row in json.loads(out)["scores"]}
+    assert (list(scores), scores["tuned"]) == (["br", "cc", "tuned"], 1)
+    assert fitted == [16] * 6
+
+
+def test_other_estimators_get_over_128_labels_intact():
+    class Memory(BaseEstimator):
+        def fit(self, X, y):
+            self.labels_ = LabelBinarizer().fit_transform(y)
+
+        def predict(self, X):
+            return self.labels_
+
+    identity, rows = np.eye(130), np.arange(130)
+    assert c.compare(Memory(), (identity, identity), cv=[(rows, rows)]).scores["f1"][0] == 1

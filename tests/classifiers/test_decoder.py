@@ -6,7 +6,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 import labellattice as ll
 from labellattice import classifiers as c
-from tests.classifiers.cases import METHODS, Unfused, all_earlier, chain_joint, problem
+from tests.classifiers.cases import (
+    METHODS,
+    Unfused,
+    all_earlier,
+    all_labelsets,
+    chain_joint,
+    problem,
+)
 
 X, Y = problem(120, 5)
 NEW = problem(40, 5, seed=1)[0]
@@ -100,3 +107,11 @@ def test_only_the_most_frequent_labelsets_are_kept(name):
 def test_never_empty_needs_a_label():
     with pytest.raises(ll.InputError, match="no training row has a label"):
         c.LabelsetDecoder(c.BinaryRelevance(Unfused()), never_empty=True).fit(X, 0 * Y)
+
+
+def test_it_warns_when_most_labelsets_are_unique():
+    decoder = c.LabelsetDecoder(c.BinaryRelevance(LogisticRegression()))
+    sets, features = all_labelsets(7)[:100], np.random.default_rng(0).normal(size=(151, 2))
+    with pytest.warns(ll.LabelLatticeWarning, match="Use TunedDecoderCV"):
+        decoder.fit(features[:130], np.vstack([sets, sets[:30]]))
+    decoder.fit(features[:140], np.vstack([sets, sets[:40]]))

@@ -22,6 +22,12 @@ Progress = Annotated[
     bool | None,
     typer.Option("--progress/--no-progress", help="Force the progress bar on or off."),
 ]
+EmptyScore = Annotated[
+    int,
+    typer.Option(
+        "--empty-score", metavar="0|1", min=0, max=1, help="The Jaccard and F1 of two empty sets."
+    ),
+]
 MinSupport = Annotated[
     str,
     typer.Option(

@@ -8,6 +8,7 @@ from typing import Any
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -22,6 +23,7 @@ from ..classifiers._decoder import LabelsetDecoder
 from ..classifiers._ensemble import Ensemble
 from ..classifiers._irreducible import IrreduciblePowerset
 from ..classifiers._powersets import FourClassPairwise, LabelPowerset, RandomKLabelsets
+from ..classifiers._tuned_decoder import TunedDecoderCV
 from ..classifiers._viterbi import ViterbiChain
 
 _BASES = {
@@ -40,6 +42,16 @@ _METHODS: dict[str, Callable[[Any], Classifier]] = {
     "rakel": RandomKLabelsets,
     "ecc": lambda base: Ensemble(ClassifierChain(base)),
     "decoder": lambda base: LabelsetDecoder(ClassifierChain(base)),
+    "tuned": lambda base: TunedDecoderCV(BinaryRelevance(base)),
+}
+# What "tuned" tunes for, if that is not F1.
+_METRIC_OF_SCORING = {
+    "jaccard": "jaccard",
+    "subset_accuracy": "subset",
+    "f1_micro": "micro_f1",
+    "f1_macro": "macro_f1",
+    "jaccard_samples": "jaccard",
+    "accuracy": "subset",
 }
 
 
@@ -54,10 +66,15 @@ class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self.scaler_.transform(X)
 
 
-def presets(names: str | None, base: str, *, limited: bool) -> dict[str, Pipeline]:
-    """The named methods, each after steps that fill in missing values and scale the features."""
+def presets(
+    names: str | None, base: str, scoring: str, *, text: bool, limited: bool
+) -> dict[str, Pipeline]:
+    """The named methods, each after TF-IDF, or after steps that fill in and scale the features."""
+    steps = [TfidfVectorizer()] if text else [SimpleImputer(keep_empty_features=True), _Scaler()]
     estimator = _BASES[one_of(base, "--base", _BASES)]
-    if names is None:
+    if names is None and text:
+        names = "br,cc,tuned"
+    elif names is None:
         names = "br,cc,markov"
         if hasattr(estimator, "predict_proba"):
             names += ",viterbi,decoder"
@@ -66,5 +83,7 @@ def presets(names: str | None, base: str, *, limited: bool) -> dict[str, Pipelin
         method = _METHODS[one_of(name, "A name in --methods", _METHODS)](estimator)
         if not limited and "max_models" in method.get_params():
             method.set_params(max_models=None)
-        pipelines[name] = make_pipeline(SimpleImputer(keep_empty_features=True), _Scaler(), method)
+        if isinstance(method, TunedDecoderCV):
+            method.set_params(metric=_METRIC_OF_SCORING.get(scoring, "f1"))
+        pipelines[name] = make_pipeline(*steps, method)
     return pipelines

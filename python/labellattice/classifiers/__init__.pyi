@@ -11,4 +11,6 @@ from ._plan import plan_chain as plan_chain
 from ._powersets import FourClassPairwise as FourClassPairwise
 from ._powersets import LabelPowerset as LabelPowerset
 from ._powersets import RandomKLabelsets as RandomKLabelsets
+from ._score_decoder import ScoreDecoder as ScoreDecoder
+from ._tuned_decoder import TunedDecoderCV as TunedDecoderCV
 from ._viterbi import ViterbiChain as ViterbiChain

@@ -17,6 +17,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.parallel import delayed
 
 from .._data.dataset import Dataset
+from .._evaluation.measures import METRICS, checked_empty_score, mean_scores
 from .._support.errors import InputError
 from .._support.estimators import as_input_error, checked_features, clone_with_seed
 from .._support.options import RandomState, resolve_seed, whole_number
@@ -26,8 +27,8 @@ from ._base import Classifier, run_jobs
 from ._checks import checked_share
 from ._comparison import Comparison
 from ._data import Positions, Training, checked_training
-from ._pipelines import estimator_and_parameters
-from ._scores import METRICS, mean_scores
+from ._scorer import for_scikit_learn, without_progress_bars
+from ._tuned_decoder import TunedDecoderCV
 from ._wrapper import Wrapper
 
 
@@ -66,23 +67,20 @@ def compare(
         >>> result.scores["method"].to_list()
         ['BR', 'CC']
     """
-    if empty_score not in (0, 1):
-        raise InputError(f"empty_score is {empty_score!r:.60}. Give 0 or 1.")
+    empty_score = checked_empty_score(empty_score)
     alpha = checked_share(alpha, "alpha")
     column, extra = _scorer(scoring)
     seed = None if random_state is None else resolve_seed(random_state) % 2**32
-    methods = _by_name(estimators, "estimators", hasattr(estimators, "fit"), _method_name)
+    methods = by_name(estimators, "estimators", hasattr(estimators, "fit"), _method_name)
     for name, method in methods.items():
         if isinstance(method, type) or not hasattr(method, "get_params"):
             raise InputError(f'The method "{name}" is {method!r:.60}. Give a classifier.')
     methods = {
-        name: _disable_progress_bars(clone_with_seed(method, seed))
+        name: without_progress_bars(clone_with_seed(method, seed))
         for name, method in methods.items()
     }
     alone = isinstance(datasets, Dataset | str) or _is_pair(datasets)
-    named = _by_name(
-        datasets, "datasets", alone, lambda data: getattr(data, "name", None) or "data"
-    )
+    named = by_name(datasets, "datasets", alone, lambda data: getattr(data, "name", None) or "data")
     tables = {name: _checked_data_set(name, data) for name, data in named.items()}
     if isinstance(cv, Integral):
         cv = LabelsetKFold(whole_number(cv, "cv", least=2), random_state=seed)
@@ -98,7 +96,7 @@ def compare(
     if not jobs:
         raise InputError("cv gave no folds. Give a number of folds or a splitter.")
     rows = run_jobs(jobs, len(jobs), "Comparing", n_jobs, progress)
-    return Comparison(pl.DataFrame(rows), column, float(empty_score), alpha)
+    return Comparison(pl.DataFrame(rows), column, empty_score, alpha)
 
 
 def _evaluate_fold(
@@ -117,26 +115,18 @@ def _evaluate_fold(
     model = clone(method)
     try:
         start = time.perf_counter()
-        model.fit(X, y if isinstance(model, Classifier) else y.to_numpy())
+        model.fit(X, y if isinstance(model, Classifier) else for_scikit_learn(y))
         fitted = time.perf_counter()
         predicted = model.predict(X_test)
         times = {"fit_seconds": fitted - start, "predict_seconds": time.perf_counter() - fitted}
         found = mean_scores(y_test, predicted.reshape(y_test.n_rows, -1), empty_score)
         for name, scorer in scorers.items():
-            found[name] = float(scorer(model, X_test, y_test.to_numpy()))
+            found[name] = float(scorer(model, X_test, for_scikit_learn(y_test)))
             if math.isnan(found[name]):
                 raise InputError(f"{name} is NaN. Choose another score.")
     except ValueError as error:
         raise InputError(f"{place}: {error}") from error
     return key | found | times
-
-
-def _disable_progress_bars(method: Any) -> Any:
-    """`method` without bars of its own, which would draw over that of the comparison."""
-    for part in estimator_and_parameters(method):
-        if isinstance(part, Classifier):
-            part.set_params(progress=False)
-    return method
 
 
 def _scorer(scoring: Any) -> tuple[str, dict[str, Any]]:
@@ -153,7 +143,7 @@ def _scorer(scoring: Any) -> tuple[str, dict[str, Any]]:
     )
 
 
-def _by_name(items: Any, what: str, alone: bool, name_of: Callable[[Any], str]) -> dict[str, Any]:
+def by_name(items: Any, what: str, alone: bool, name_of: Callable[[Any], str]) -> dict[str, Any]:
     """`items` by name. A name that is taken gets a number."""
     if isinstance(items, Mapping):
         pairs = [(str(name), item) for name, item in items.items()]
@@ -172,7 +162,8 @@ def _by_name(items: Any, what: str, alone: bool, name_of: Callable[[Any], str]) 
 def _method_name(estimator: Any) -> str:
     if isinstance(estimator, Pipeline):
         return _method_name(estimator[-1])
-    inner = f"({_method_name(estimator.estimator)})" if isinstance(estimator, Wrapper) else ""
+    wraps = isinstance(estimator, Wrapper | TunedDecoderCV)
+    inner = f"({_method_name(estimator.estimator)})" if wraps else ""
     return type(estimator).__name__ + inner
 
 

@@ -5,17 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.base import clone
 
 from .. import _core
-from .._support.errors import InputError
+from .._support.errors import InputError, warn
 from .._support.estimators import Features
 from .._support.options import RandomState, one_of, resolve_threads, whole_number
 from ._base import Classifier
 from ._data import Bits, Floats, Training, sorted_labelsets
 from ._wrapper import Wrapper
+
+# Fewer rows than this say too little about the labelsets to come.
+_WARN_FROM_ROWS = 100
 
 
 class LabelsetDecoder(Wrapper):
@@ -23,7 +27,8 @@ class LabelsetDecoder(Wrapper):
 
     The expectation is over the labelsets seen in training, weighted by the model's joint
     probability, and `predict_proba` is the share of that weight that has each label. Two empty
-    sets score 1. If they score 0 for you, set `never_empty`.
+    sets score 1. If they score 0 for you, set `never_empty`. `fit` warns if over half of the rows
+    have a labelset of their own, because then most new rows have one that it cannot predict.
 
     Args:
         estimator: A `BinaryRelevance`, `ClassifierChain`, `MarkovChain` or `LabelPowerset` whose
@@ -83,6 +88,7 @@ class LabelsetDecoder(Wrapper):
         if self.never_empty and training.labels._n_ones == 0:
             raise InputError("never_empty is set, but no training row has a label. Unset it.")
         sets, counts, _ = training.labels._labelsets()
+        _warn_if_mostly_unique(counts)
         max_labelsets = whole_number(self.max_labelsets, "max_labelsets", least=2)
         frequent = sets.take(np.argsort(-counts, kind="stable")[:max_labelsets])
         self.labelsets_, _ = sorted_labelsets(frequent)
@@ -117,3 +123,14 @@ class LabelsetDecoder(Wrapper):
         # A step of the search holds about ten arrays of twice the candidates.
         search = 20 * min(self.max_candidates, self.labelsets_.n_rows)
         return search + self.labelsets_.n_rows + self.estimator_._cells_per_row()
+
+
+def _warn_if_mostly_unique(counts: NDArray[np.int64]) -> None:
+    """The share of hapaxes estimates that of the new rows whose labelset is unknown."""
+    n_rows, n_hapaxes = counts.sum(), np.sum(counts == 1)
+    if n_rows >= _WARN_FROM_ROWS and 2 * n_hapaxes > n_rows:
+        warn(
+            "Over half of the training rows have a labelset that occurs once, so most new rows "
+            "will have one that LabelsetDecoder cannot predict. Use TunedDecoderCV(estimator), "
+            'which is the method "tuned" of the command compare.'
+        )

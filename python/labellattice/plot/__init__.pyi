@@ -1,5 +1,6 @@
 from ._comparison import critical_difference as critical_difference
 from ._dependence import dependence as dependence
+from ._evaluation import evaluation as evaluation
 from ._hasse import lattice as lattice
 from ._labelsets import labelsets as labelsets
 from ._plan import chain_plan as chain_plan

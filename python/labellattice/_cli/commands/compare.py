@@ -5,14 +5,19 @@ from __future__ import annotations
 import contextlib
 import warnings
 from collections.abc import Iterator
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..._support.errors import TooLargeError, warn
+from ..._support.errors import InputError, TooLargeError, warn
+from ..._support.wording import quote_names
 from ..inputs import Inputs, with_input_options
-from ..options import Json, Plot, Progress, Seed
+from ..options import EmptyScore, Json, Plot, Progress, Seed
 from ..output import print_json
+
+if TYPE_CHECKING:
+    from ..._data.dataset import Dataset
 
 
 @with_input_options
@@ -23,13 +28,19 @@ def compare(
         typer.Option(
             metavar="NAMES",
             help="Joined by commas: br, cc, markov, viterbi, pairwise, powerset, irreducible, "
-            "rakel, ecc, decoder. By default br, cc and markov, and viterbi and decoder if the "
-            "base has probabilities.",
+            "rakel, ecc, decoder, tuned. By default br, cc and markov, and viterbi and decoder if "
+            "the base has probabilities; with --text, br, cc and tuned.",
         ),
     ] = None,
     base: Annotated[
         str, typer.Option(metavar="NAME", help="The base classifier: logistic, svm or trees.")
     ] = "logistic",
+    text: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Learn from the words of this column, by TF-IDF in each fold."
+        ),
+    ] = None,
     folds: Annotated[int, typer.Option(metavar="N", min=2, help="The number of folds.")] = 5,
     scoring: Annotated[
         str,
@@ -37,9 +48,7 @@ def compare(
             metavar="NAME", help="What ranks: subset_accuracy, jaccard, label_accuracy or f1."
         ),
     ] = "jaccard",
-    empty_score: Annotated[
-        int, typer.Option(metavar="0|1", min=0, max=1, help="The Jaccard and F1 of two empty sets.")
-    ] = 1,
+    empty_score: EmptyScore = 1,
     no_model_limit: Annotated[
         bool, typer.Option("--no-model-limit", help="Go on when a method fits thousands of models.")
     ] = False,
@@ -55,7 +64,7 @@ def compare(
     from ... import classifiers
     from ..presets import presets
 
-    estimators = presets(methods, base, limited=not no_model_limit)
+    estimators = presets(methods, base, scoring, text=text is not None, limited=not no_model_limit)
     if plot is not None:
         from ..._figures import style
 
@@ -63,7 +72,7 @@ def compare(
     with _adapt_messages():
         result = classifiers.compare(
             estimators,
-            inputs.read_each(),
+            _data_sets(inputs, text),
             cv=folds,
             scoring=scoring,
             empty_score=empty_score,
@@ -81,6 +90,33 @@ def compare(
         print(result)
     if plot is not None:
         style.save(result.plot(), plot)
+
+
+def _data_sets(inputs: Inputs, text: str | None) -> dict[str, Any]:
+    """The features and the labels of each file, by its name."""
+    from ...classifiers._compare import by_name
+
+    reserved = [] if text is None else [text]
+    each = [replace(inputs, files=[path]).read_stacked(reserved=reserved) for path in inputs.paths]
+    named = by_name(each, "datasets", False, lambda data: data.name)
+    return {name: (_features(data, text), data) for name, data in named.items()}
+
+
+def _features(data: Dataset, text: str | None) -> Any:
+    from ..._io.source import prefix_errors_with
+
+    with prefix_errors_with(data._origin.files[0]):
+        if text is not None:
+            return ["" if cell is None else str(cell) for cell in data.column(text).to_list()]
+        if data.X is None or data.X.shape[1] == 0:
+            columns = f" Its columns are {quote_names(data.column_names)}." * bool(
+                data.column_names
+            )
+            raise InputError(
+                "it has labels but no features to learn from. If its rows are text, name their "
+                f"column with --text COLUMN.{columns}"
+            )
+        return data.X
 
 
 @contextlib.contextmanager

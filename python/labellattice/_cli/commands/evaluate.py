@@ -1,0 +1,127 @@
+"""`labellattice evaluate`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..._support.errors import InputError
+from ..inputs import Inputs, with_input_options
+from ..options import EmptyScore, Json, Plot, Progress
+from ..output import print_json, tell
+
+if TYPE_CHECKING:
+    from ..._data.context import Context
+    from ..._data.dataset import Dataset
+    from ..._evaluation.scores import Scores
+
+
+@with_input_options
+def evaluate(
+    inputs: Inputs,
+    tune: Annotated[
+        tuple[str, Path] | None,
+        typer.Option(
+            metavar="FILE SCORES", help="Validation labels and their scores, to fit the rule on."
+        ),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="What to tune for: f1 (the default), jaccard, subset, micro_f1 or macro_f1.",
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Without --tune, the score to pass. 0.5 by default."),
+    ] = None,
+    train: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The labels that the model was trained on.")
+    ] = None,
+    empty_score: EmptyScore = 1,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the predicted labels."),
+    ] = None,
+    plot: Plot = None,
+    progress: Progress = None,
+    json: Json = False,
+) -> None:
+    """Turn a model's scores into labels, and measure them: evaluate FILE SCORES.
+
+    FILE has the true labels. SCORES is a CSV, Parquet or .npy file with a row of probabilities for
+    each of its rows, and a column for each label.
+    """
+    from ..._data.context import Context
+    from ..._evaluation.evaluate import evaluate as evaluation_of
+    from ..._io import write
+    from ..._support.atomic import all_or_none
+    from ...classifiers._score_decoder import ScoreDecoder
+    from ..destinations import check_files
+
+    _check_options(inputs, tune is not None, metric, threshold)
+    *files, scores_path = inputs.files
+    data = replace(inputs, files=files).read_stacked()
+    training = None if train is None else replace(inputs, files=[train]).read_stacked()
+    validation = None if tune is None else replace(inputs, files=[tune[0]]).read_stacked()
+    read = [path for each in (data, training, validation) if each for path in each._origin.files]
+    read += [Path(path).expanduser() for path in (scores_path, *(tune or ())[1:])]
+    sources = data._replace(origin=replace(data._origin, files=tuple(read)))
+    check_files(sources, [output] if output else [], plot)
+
+    trained = training.context if training else None
+    # Where tags leave out a label, these tell what the columns of the scores are.
+    other = training or validation
+    scores, truth = _scores_beside(Path(scores_path), data, other.context if other else None)
+    if tune is None or validation is None:
+        threshold = 0.5 if threshold is None else threshold
+        rule = f"the labels that score above {threshold:g}"
+        predicted = Context(scores.values > threshold, label_names=scores.names)
+    else:
+        decoder = ScoreDecoder(metric or "f1", never_empty=not empty_score, progress=progress)
+        decoder.fit(*_scores_beside(tune[1], validation, trained or truth), training_labels=trained)
+        rule = decoder.rule_
+        predicted = Context(decoder.predict(scores), label_names=decoder.label_names_)
+    result = evaluation_of(
+        truth, predicted, scores=scores, training_labels=trained, empty_score=empty_score
+    )
+    tell(f"Predicting {rule}.")
+    with all_or_none():
+        if plot:
+            from ..._figures.style import save
+
+            save(result.plot(), plot)
+        if output:
+            write(predicted._with_row_names(data.context._row_names), output)
+    if output:
+        tell(f"Wrote the predictions for {len(data):,} rows to {output}.")
+    if json:
+        fields = ("n_rows", "empty_score", "summary", "by_label", "confusions", "unseen_labelsets")
+        print_json({"rule": rule} | {field: getattr(result, field) for field in fields})
+    else:
+        print(result)
+
+
+def _check_options(
+    inputs: Inputs, tuned: bool, metric: str | None, threshold: float | None
+) -> None:
+    if len(inputs.files) < 2:
+        raise InputError("Give the true labels and then the scores: evaluate FILE SCORES.")
+    if metric is not None and not tuned:
+        raise InputError("--metric says what to tune for. Add --tune FILE SCORES, or drop it.")
+    if threshold is not None and tuned:
+        raise InputError("--tune finds its own rule. Drop either it or --threshold.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"--threshold is {threshold}. Give a number from 0 to 1.")
+
+
+def _scores_beside(path: Path, data: Dataset, training: Context | None) -> tuple[Scores, Context]:
+    from ..._evaluation.files import read_scores
+    from ..._io.source import prefix_errors_with
+
+    with prefix_errors_with(path):
+        return read_scores(path, data).beside(data, training)

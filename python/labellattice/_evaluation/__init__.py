@@ -1,0 +1,1 @@
+"""Scores from any model, and how good its predictions are."""
