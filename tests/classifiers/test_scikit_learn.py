@@ -160,7 +160,7 @@ def test_no_classifier_has_a_public_setting_that_is_not_a_parameter():
     kinds = [kind for name in c.__all__ if hasattr(kind := getattr(c, name), "fit")]
     assert c.BinaryRelevance in kinds
     for kind in kinds:
-        model = kind(LogisticRegression())
+        model = kind() if kind is c.Logistic else kind(LogisticRegression())
         public = {name for name in dir(model) if name[0] != "_" != name[-1]}
         settings = {name for name in public if not callable(getattr(model, name, print))}
         assert settings == set(model.get_params(deep=False)), kind

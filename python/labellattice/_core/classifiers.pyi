@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -9,6 +12,14 @@ def strongest_paths(weights: NDArray[np.float64], floor: float) -> list[list[int
 
 def follow_links(scores: NDArray[np.float64], links: csr_array[np.float64]) -> NDArray[np.float64]:
     """A greedy linear chain's scores. `links[i, j]` is the weight of step i in the later step j."""
+
+def fit_logistic(
+    problem: dict[str, Any],
+    result: NDArray[np.float64],
+    threads: int,
+    progress: Callable[[int, int], object],
+) -> tuple[list[float], list[int], list[bool]]:
+    """Fill `result`. Return the links' weights, each label's iterations, and which converged."""
 
 def best_labelsets(
     sets: Context,

@@ -26,11 +26,11 @@ class LabelLatticeWarning(UserWarning):
     """A result is right but needs care, or something could not be kept."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[LabelLatticeWarning] = LabelLatticeWarning) -> None:
     """Issue a `LabelLatticeWarning` that points at the first caller outside the package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "labellattice":
         frame = frame.f_back
         level += 1
-    warnings.warn(message, LabelLatticeWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)

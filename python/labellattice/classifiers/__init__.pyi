@@ -6,6 +6,7 @@ from ._comparison import Comparison as Comparison
 from ._decoder import LabelsetDecoder as LabelsetDecoder
 from ._ensemble import Ensemble as Ensemble
 from ._irreducible import IrreduciblePowerset as IrreduciblePowerset
+from ._logistic import Logistic as Logistic
 from ._plan import ChainPlan as ChainPlan
 from ._plan import plan_chain as plan_chain
 from ._powersets import FourClassPairwise as FourClassPairwise

@@ -95,24 +95,7 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     def score(self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None) -> float:
         """The subset accuracy: the share of rows whose labels are all right."""
-        X, truth, weights, _ = checked_training(checked_features(X), y, sample_weight)
-        predicted = Context(self.predict(X), label_names=self.label_names_)
-        # Tags name their own columns, and those need not be the columns of the training data.
-        if truth._label_names is not None and predicted.label_names != predicted._numbered_labels:
-            names = list(dict.fromkeys(predicted.label_names + truth.label_names))
-        elif truth.n_labels == predicted.n_labels:
-            names = list(predicted.label_names)
-            truth = Context._from_cells(truth._cells, predicted.label_names)
-        else:
-            raise InputError(
-                f"y has {truth.n_labels:,} labels, but the model has {predicted.n_labels:,}. "
-                "Give the labels that it was fitted on."
-            )
-        column = {name: at for at, name in enumerate(names)}
-        differences = np.zeros((truth.n_rows, len(names)), dtype=np.int8)
-        differences[:, : predicted.n_labels] = predicted.to_numpy()
-        differences[:, [column[name] for name in truth.label_names]] ^= truth.to_numpy()
-        return float(np.average(~differences.any(axis=1), weights=weights))
+        return subset_accuracy(self, X, y, sample_weight)
 
     def get_metadata_routing(self) -> Any:
         """The routing of metadata: `fit` takes what the base requests."""
@@ -209,6 +192,28 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     def _run_fits(self, jobs: Iterable[Any], total: int) -> list[Any]:
         return run_jobs(jobs, total, f"Fitting {type(self).__name__}", self.n_jobs, self.progress)
+
+
+def subset_accuracy(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None) -> float:
+    """The share of rows whose labels `model` gets all right."""
+    X, truth, weights, _ = checked_training(checked_features(X), y, sample_weight)
+    predicted = Context(model.predict(X), label_names=model.label_names_)
+    # Tags name their own columns, and those need not be the columns of the training data.
+    if truth._label_names is not None and predicted.label_names != predicted._numbered_labels:
+        names = list(dict.fromkeys(predicted.label_names + truth.label_names))
+    elif truth.n_labels == predicted.n_labels:
+        names = list(predicted.label_names)
+        truth = Context._from_cells(truth._cells, predicted.label_names)
+    else:
+        raise InputError(
+            f"y has {truth.n_labels:,} labels, but the model has {predicted.n_labels:,}. "
+            "Give the labels that it was fitted on."
+        )
+    column = {name: at for at, name in enumerate(names)}
+    differences = np.zeros((truth.n_rows, len(names)), dtype=np.int8)
+    differences[:, : predicted.n_labels] = predicted.to_numpy()
+    differences[:, [column[name] for name in truth.label_names]] ^= truth.to_numpy()
+    return float(np.average(~differences.any(axis=1), weights=weights))
 
 
 def run_jobs(

@@ -27,6 +27,7 @@ from ._data import (
     row_batches,
 )
 from ._linear import FusedModels
+from ._logistic_chain import fit_jointly, joint_base
 from ._model import CERTAIN, LOG_ODDS_RANGE, Model, Task
 from ._plan import ChainPlan, Order, plan_chain
 from ._search import Conditional, beam_search, trie_search
@@ -61,14 +62,29 @@ class Chain(Transformation):
         self._step_of_column = np.argsort(self.order_)
         self._parent_steps = self._parents(self.plan_)
         self._has_links = any(map(len, self._parent_steps))
+        if (base := joint_base(self.estimator, training, linked=self._has_links)) is not None:
+            self._fit_jointly(base, training)
+        else:
+            self._fit_one_by_one(training)
+        if self._fused is not None:
+            self._links = self._link_matrix(self._fused)
+
+    def _fit_jointly(self, base: Model, training: Training) -> None:
+        in_order = training._replace(labels=training.labels._select_at(self.order_.tolist()))
+        unseeded = self.random_state is None
+        seed = None if unseeded else int(self._random_generator().integers(2**31))
+        models = fit_jointly(
+            base, in_order, self._parent_steps, seed, n_jobs=self.n_jobs, progress=self.progress
+        )
+        self._models, self._fused = models, models.fused
+
+    def _fit_one_by_one(self, training: Training) -> None:
         labels = training.labels.to_sparse()[:, self.order_].astype(np.float64)
         tasks = (
             Task(target, self._parent_values(step, labels))
             for step, target in enumerate(dense_columns(labels))
         )
         self._fit_models(training, tasks, len(self.order_), linked=self._has_links)
-        if self._fused is not None:
-            self._links = self._link_matrix(self._fused)
 
     def _parent_values(self, step: int, labels: Any) -> Any:
         return labels[:, self._parent_steps[step]] if self._has_links else None

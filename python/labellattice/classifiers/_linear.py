@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from sklearn.utils import check_array
 
 from .._support.estimators import Features, as_input_error
 from ._data import Floats, Positions, as_dense
+from ._logistic import Logistic
 from ._model import Model
+from ._pipelines import apply_head
 
 # Exact types: a subclass may predict in some other way.
 _SOFTMAX = (
@@ -29,6 +31,7 @@ _LINEAR = (
     linear_model.RidgeClassifierCV,
     linear_model.SGDClassifier,
     LinearSVC,
+    Logistic,
 )
 
 
@@ -42,6 +45,7 @@ class FusedModels:
         starts: Where each model's columns start, and where the last ones end.
         links: Each model's weights of the labels that it sees after the features.
         logistic: Whether the scores are the logits of the models' probabilities.
+        head: The fitted steps of a pipeline that all the models share.
     """
 
     weights: Floats
@@ -49,8 +53,10 @@ class FusedModels:
     starts: Positions
     links: list[Floats]
     logistic: bool
+    head: list[Any] = field(default_factory=list)
 
     def scores(self, X: Features) -> Floats:
+        X = apply_head(self.head, X)
         with as_input_error():
             X = check_array(X, accept_sparse="csr", input_name="X")
         scores: Floats = np.asarray(X @ self.weights)
@@ -86,6 +92,10 @@ def fuse_models(base: Any, models: Sequence[Model], n_features: int) -> FusedMod
 def _is_logistic(base: Any, *, binary: bool) -> bool:
     if getattr(base, "multi_class", None) in ("ovr", "multinomial"):
         return False
-    if getattr(base, "loss", None) == "log_loss" or getattr(base, "solver", None) == "liblinear":
+    if (
+        type(base) is Logistic
+        or getattr(base, "loss", None) == "log_loss"
+        or getattr(base, "solver", None) == "liblinear"
+    ):
         return binary  # With more classes these normalise one sigmoid per class.
     return type(base) in _SOFTMAX

@@ -104,6 +104,10 @@ def label_margins(scores: Floats, states: Bits) -> Floats:
     return margins
 
 
+def constant_model(only_class: int) -> Model:
+    return Model(DummyClassifier().fit(np.zeros((1, 1)), [only_class]))
+
+
 def fit_model(
     base: Model,
     X: Features,
@@ -116,7 +120,7 @@ def fit_model(
     """Fit a copy of `base`. `parameters_checked` says that another copy's fit validates them."""
     target, parents = task
     if task.is_constant:
-        return Model(DummyClassifier().fit(np.zeros((1, 1)), target[:1]))
+        return constant_model(int(target[0]))
     estimator = clone_with_seed(base.estimator, seed)
     head = [clone_with_seed(step, seed) for step in base.head]
     if weights is not None:

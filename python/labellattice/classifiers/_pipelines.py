@@ -33,7 +33,7 @@ def split_for_chain(estimator: Any, X: Features) -> tuple[list[Any], Any]:
 
     head: list[Any] = []
     if isinstance(estimator, Pipeline) and (not is_all_numeric(X) or picks_columns(estimator)):
-        steps = _flat_steps(estimator)
+        steps = flat_steps(estimator)
         last = len(steps) - 1
         needs_X_alone = [at for at in range(last) if picks_columns(steps[at])]
         if not is_all_numeric(X):
@@ -54,9 +54,9 @@ def split_for_chain(estimator: Any, X: Features) -> tuple[list[Any], Any]:
     return head, estimator
 
 
-def _flat_steps(step: Any) -> list[Any]:
+def flat_steps(step: Any) -> list[Any]:
     if isinstance(step, Pipeline):
-        return [inner for _, each in step.steps for inner in _flat_steps(each)]
+        return [inner for _, each in step.steps for inner in flat_steps(each)]
     return [] if step is None or isinstance(step, str) else [step]
 
 

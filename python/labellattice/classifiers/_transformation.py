@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,7 @@ class Transformation(Classifier):
                 yield delayed(fit_model)(base, X, task, weights, metadata, seed, parameters_checked)
                 parameters_checked = parameters_checked or not task.is_constant
 
-        self._models: list[Model] = self._run_fits(jobs(), count)
+        self._models: Sequence[Model] = self._run_fits(jobs(), count)
         self._fused = fuse_models(self.estimator, self._models, X.shape[-1])
 
     def _fused_logits(self) -> FusedModels | None:

@@ -84,5 +84,6 @@ fn sparse_rows(matrix: &Bound<'_, PyAny>, width: usize) -> PyResult<Vec<Vec<(usi
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(strongest_paths, module)?)?;
     module.add_function(wrap_pyfunction!(follow_links, module)?)?;
+    module.add_function(wrap_pyfunction!(crate::logistic::fit_logistic, module)?)?;
     module.add_function(wrap_pyfunction!(best_labelsets, module)?)
 }

@@ -8,6 +8,7 @@ mod counting;
 mod datasets;
 mod formats;
 mod lattice;
+mod logistic;
 mod measures;
 mod run;
 mod splitting;

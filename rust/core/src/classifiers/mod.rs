@@ -1,7 +1,8 @@
-//! Planning and decoding for classifier chains.
+//! Fitting, planning and decoding for linear classifiers and their chains.
 
 mod decode;
 mod greedy;
+pub mod logistic;
 mod paths;
 
 pub use decode::{Metric, best_labelsets};

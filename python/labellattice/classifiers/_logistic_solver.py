@@ -1,0 +1,191 @@
+"""The checks and weights of a logistic fit, and the call of the solver."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any, NamedTuple
+
+import narwhals as nw
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_array
+
+from .. import _core
+from .._data.context import Context
+from .._support.errors import InputError, LabelLatticeWarning, warn
+from .._support.estimators import Features, as_frame, as_input_error, is_sparse
+from .._support.options import check_dense_size, resolve_threads, whole_number
+from .._support.progress import ProgressBar
+from .._support.wording import quote_names
+from ._data import Floats
+from ._logistic_design import Design
+
+# The squares of larger features, and their sums, could overflow.
+MAX_FEATURE = 1e100
+
+
+class NotConvergedWarning(LabelLatticeWarning, ConvergenceWarning):  # type: ignore[misc]
+    """A filter for either of its bases catches it."""
+
+
+class Solution(NamedTuple):
+    """The models of all labels.
+
+    Attributes:
+        coefficients: Features × labels.
+        intercepts: Infinite for a label that never varies.
+        links: In a label's row, the coefficient of each label that its model sees.
+        iterations: How many each label took.
+    """
+
+    coefficients: Floats
+    intercepts: Floats
+    links: sparse.csr_array[np.float64]
+    iterations: NDArray[np.int64]
+
+
+def numeric_features(X: Features) -> Any:
+    """`X` as an array or a CSR matrix of finite floats."""
+    if X.shape[1:] == ():
+        raise InputError(
+            "X holds documents, and Logistic takes numbers. "
+            "Put a vectorizer before it, as in make_pipeline(TfidfVectorizer(), Logistic())."
+        )
+    frame = as_frame(X)
+    try:
+        X = check_array(
+            X, accept_sparse="csr", dtype=[np.float64, np.float32], ensure_all_finite=False
+        )
+    except (ValueError, TypeError) as error:
+        types = {} if frame is None else frame.schema
+        if others := [str(name) for name, kind in types.items() if not _is_number(kind)]:
+            raise InputError(
+                f"X has columns that are not numbers: {quote_names(others)}. Drop them, or encode "
+                "them with a ColumnTransformer."
+            ) from None
+        with as_input_error():
+            raise error
+    values = X.data if is_sparse(X) else X
+    extremes = np.array([values.min(initial=0), values.max(initial=0)], dtype=np.float64)
+    if (np.abs(extremes) <= MAX_FEATURE).all():
+        return X
+    at = int(np.argmin(np.abs(values) <= np.float64(MAX_FEATURE)))
+    row, column = divmod(at, X.shape[1])
+    if is_sparse(X):
+        row, column = int(np.searchsorted(X.indptr, at, side="right")) - 1, int(X.indices[at])
+    place = f"in row {row}, column {column if frame is None else frame.columns[column]!r}"
+    if np.isnan(values.flat[at]):
+        raise InputError(f"X has NaN {place}. Fill the missing values, as SimpleImputer does.")
+    raise InputError(f"X has {values.flat[at]:g} {place}. Give numbers within ±{MAX_FEATURE:g}.")
+
+
+def _is_number(kind: Any) -> bool:
+    return bool(kind.is_numeric() or kind == nw.Boolean)
+
+
+def solve(
+    X: Any,
+    labels: Context,
+    weights: Floats | None,
+    parents: Context | None = None,
+    *,
+    C: object,
+    class_weight: object,
+    tol: object,
+    max_iter: object,
+    n_jobs: int | None,
+    progress: bool | None,
+) -> Solution:
+    """Fit a model for each label. The options are those of `Logistic`.
+
+    Args:
+        X: What `numeric_features` gave.
+        labels: The labels of its rows.
+        weights: Those of the rows, all above 0.
+        parents: In a label's row, the other labels that its model sees beside X.
+    """
+    C, tol = _positive(C, "C"), _positive(tol, "tol")
+    max_iter, threads = whole_number(max_iter, "max_iter", least=1), resolve_threads(n_jobs)
+    shape = (X.shape[1], labels.n_labels)
+    check_dense_size(
+        "The coefficients", shape, 8, "Use fewer features, or fit the labels in parts."
+    )
+    weights = np.ones(labels.n_rows) if weights is None else weights
+    largest = float(weights.max())
+    total = float((weights / largest).sum())
+    shares = weights / largest / total
+    bits = labels.to_sparse()
+    by_class = _class_shares(bits, shares)
+    class_weights, factor = _class_weights(class_weight, by_class)
+    with np.errstate(divide="ignore"):
+        intercepts = np.diff(np.log(by_class * class_weights)).ravel()
+
+    if parents is None:
+        parents, bits = Context(sparse.csr_array((labels.n_labels, 0))), bits[:, :0]
+    penalty = min(max(1 / C / largest / total / factor, 1e-200), 1e200)
+    design = Design(X, bits, shares, penalty)
+    problem = design.arrays | {
+        "links": parents._cells,
+        "labels": labels._cells,
+        "row_weights": shares.astype(np.float32),
+        "class_weights": class_weights.astype(np.float32, order="C"),
+        "intercepts": intercepts.astype(np.float32),
+        "tolerance": tol,
+        "max_iterations": min(max_iter, 2**31),
+    }
+    result = np.zeros((shape[0] + 2, shape[1]))
+    with ProgressBar(progress, "Fitting Logistic") as bar:
+        found, iterations, converged = _core.classifiers.fit_logistic(problem, result, threads, bar)
+    links: Any = parents.to_sparse()
+    links.data = np.array(found, dtype=np.float64)
+    coefficients, fitted = design.restore(result, links)
+    if not all(converged):
+        _warn_of(np.array(labels.label_names)[~np.array(converged)].tolist(), labels, max_iter)
+    intercepts = np.where(np.isfinite(intercepts), fitted, intercepts)
+    return Solution(coefficients, intercepts, links, np.array(iterations, dtype=np.int64))
+
+
+def _positive(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise InputError(f"{name} is {value!r:.60}. Give a finite number above 0.")
+    return float(value)
+
+
+def _class_shares(bits: Any, shares: Floats) -> Floats:
+    """For each label, the weight of the rows without it and of those with it."""
+    having = bits.T @ shares
+    is_everywhere = np.bincount(bits.indices, minlength=bits.shape[1]) == bits.shape[0]
+    lacking = np.where(is_everywhere, 0, np.maximum(1 - having, shares.min()))
+    return np.column_stack([lacking, having])
+
+
+def _class_weights(class_weight: object, by_class: Floats) -> tuple[Floats, float]:
+    """For each label the weights of its two classes, and a common factor that is left out."""
+    if class_weight is None:
+        return np.ones_like(by_class), 1.0
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return 0.5 / np.maximum(by_class, 1e-30), 1.0
+    if not isinstance(class_weight, Mapping) or not set(class_weight) <= {0, 1}:
+        raise InputError(
+            f'class_weight is {class_weight!r:.60}. Give None, "balanced", or weights for the '
+            "rows without a label and with it, such as {0: 1, 1: 5}."
+        )
+    pair = [checked_class_weight(class_weight, each) for each in (0, 1)]
+    return np.tile(np.divide(pair, max(pair)), (len(by_class), 1)), max(pair)
+
+
+def checked_class_weight(class_weight: Mapping[Any, Any], name: object) -> float:
+    return _positive(class_weight.get(name, 1), f"The class_weight of {name!r}")
+
+
+def _warn_of(unconverged: list[str], labels: Context, max_iter: int) -> None:
+    which = f" for {len(unconverged):,} of {labels.n_labels:,} labels: {quote_names(unconverged)}"
+    warn(
+        f"Logistic did not converge in {max_iter:,} iterations"
+        f"{which if labels.n_labels > 1 else ''}. Raise max_iter, or lower C.",
+        NotConvergedWarning,
+    )
