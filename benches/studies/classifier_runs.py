@@ -17,8 +17,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 import labellattice as ll
-from labellattice._support.atomic import atomic_write
 from labellattice._evaluation.measures import mean_scores
+from labellattice._support.atomic import atomic_write
 from tests import data
 
 SAVED = data.ROOT / ".benchmarks" / "classifiers"
