@@ -53,6 +53,8 @@ nav:
   - Guide:
       - The report: report.md
       - File formats: formats.md
+      - Tables: tables.md
+      - Writing files: writing.md
       - Counting: counting.md
       - Lattices: lattices.md
       - Measures and the triangle: measures.md

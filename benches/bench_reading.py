@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import re
 
 import arff
@@ -147,6 +148,37 @@ def test_a_million_rows(suffix, record, tmp_path):
     record(f"read 1,000,000 rows of {suffix}: peak", peak, "MB")
     detail = f"{long:.3g} s against {short:.3g} s"
     record(f"read 1,000,000 rows of {suffix} / 100,000", long / short, detail=detail)
+
+
+def coco_file(folder, n_images):
+    """Eight boxes an image, each with an outline of 16 points."""
+    random = np.random.default_rng(0)
+    images = [{"id": at, "file_name": f"{at}.jpg", "width": 640} for at in range(n_images)]
+    categories = [{"id": at, "name": f"class {at}"} for at in range(80)]
+    outline = random.uniform(0, 640, 32).round(2).tolist()
+    shape = json.dumps({"segmentation": [outline], "area": 9.5, "bbox": outline[:4]})[1:]
+    pairs = random.integers((n_images, 80), size=(8 * n_images, 2)).tolist()
+    boxes = ", ".join(
+        f'{{"id": {at}, "image_id": {image}, "category_id": {category}, {shape}'
+        for at, (image, category) in enumerate(pairs)
+    )
+    path = folder / f"{n_images}.json"
+    lists = json.dumps({"images": images, "categories": categories})[:-1]
+    path.write_text(f'{lists}, "annotations": [{boxes}]}}')
+    return path
+
+
+def test_coco(record, tmp_path):
+    small, tenth, whole = (coco_file(tmp_path, n) for n in (10, 10_000, 100_000))
+    runs = [run_python("-c", TIMED_READ, small, path) for path in (tenth, whole)]
+    assert runs[1].out.split()[:2] == ["100000", "80"]
+    short, long = (float(run.out.split()[2]) for run in runs)
+    peer = run_python("-c", "import json, sys; json.load(open(sys.argv[1]))", whole)
+    detail = f"{whole.stat().st_size / 1e6:.0f} MB; json.load alone takes {peer.seconds:.3g} s"
+    record("read COCO of 800,000 boxes", long, "s", detail=detail)
+    detail = f"json.load alone takes {peer.megabytes:.0f} MB"
+    record("read COCO of 800,000 boxes: peak", runs[1].megabytes, "MB", detail=detail)
+    record("read COCO of 800,000 boxes / 80,000", long / short, detail=f"against {short:.3g} s")
 
 
 def test_start_and_read(record):

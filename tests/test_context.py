@@ -83,7 +83,7 @@ def test_every_form_gives_the_same_cells(form):
         (sparse.coo_array(([1, 1], ([1, 1], [0, 0]))), "Row 1, column 0 holds 2"),
         (pl.DataFrame({"a": [1, None]}), 'Row 1, column "a".*missing'),
         (pd.DataFrame({"a": [True, None]}, dtype="boolean"), 'Row 1, column "a".*missing'),
-        (pl.DataFrame({"id": ["x"], "a": [1]}), 'column "id".*Select'),
+        (pl.DataFrame({"id": ["x"], "a": [0.5]}), 'no column holds .* "id", "a"'),
         (pd.DataFrame([[0, 1]], columns=["a", "a"]), "repeats a column name"),
         (pl.Series([["a"], None]), "Row 1 is None"),
         (pl.Series([[], ["a"], ["b", None]]), "Row 2 holds the tag None"),

@@ -40,7 +40,7 @@ def test_nothing_is_said_of_labels_that_were_named(cli, file, tmp_path):
         (["a.csv", "b.pdf"], "names no format"),
         (["a.csv", "b.arff", "--form", "long"], "for tables"),
         (["a.csv", "no/b.arff"], "folder exists"),
-        (["a.csv", "b.csv", "--delimiter", "ab"], "one ASCII character"),
+        (["a.csv", "b.csv", "--delimiter", '"'], "without quotes"),
         (["a.csv", "b.csv", "--encoding", "hex"], "cannot decode"),
         (["a.csv", "b.csv", "--label-columns", "see,sun"], 'nearest names are "sea"'),
     ],

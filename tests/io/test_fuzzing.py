@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import labellattice as ll
-from labellattice._io.tables import delimited
+from labellattice._data.options import Options
+from labellattice._io.tables import body as bodies
+from labellattice._io.tables.dialects import Dialect
 from tests.io.fuzz import SAMPLES, check, fuzz
 
 
@@ -42,12 +44,11 @@ cell = st.sampled_from(
 @settings(max_examples=400)
 @given(st.lists(st.lists(cell, min_size=2, max_size=3).map(",".join), max_size=4).map("\n".join))
 def test_what_polars_parses_directly_is_what_the_standard_library_parses(body):
-    dialect = delimited._Dialect(",")
-    direct = delimited._parse_directly(body, dialect, 2)
+    dialect = Dialect(",")
+    direct = bodies._parse_directly(body, dialect, 2)
     try:
-        rows = [
-            tuple(record.cells) for record in delimited._row_records(dialect, body, (0, 1), "ab")
-        ]
+        records = bodies.Body(dialect, body).row_records("ab", Options())
+        rows = [tuple(record.cells) for record in records]
     except ll.InputError as error:
         # Polars forgives some quotes that are not doubled.
         assert direct is None or "quote that opens" in str(error)  # noqa: PT017

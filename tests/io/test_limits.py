@@ -82,7 +82,7 @@ def test_a_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path):
 
 
 def test_the_size_of_a_parquet_file_is_checked_before_it_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("labellattice._io.tables.table.MAX_CELLS", 100)
+    monkeypatch.setattr("labellattice._data.tables.table.MAX_CELLS", 100)
     pl.DataFrame({"sea": [1] * 101}).write_parquet(tmp_path / "a.parquet")
     with pytest.raises(ll.TooLargeError, match="101 rows"):
         ll.read(tmp_path / "a.parquet")

@@ -31,7 +31,8 @@ def test_nominal_features_are_encoded(rows, read):
 
 def test_arff_rules(read, file):
     latin = ARFF.replace("sea", "mér").encode("latin-1") + b"1 0\t3 {2}\r"
-    assert rows_of(read("a.arff", latin)) == [["mér"]]
+    with pytest.warns(ll.LabelLatticeWarning, match=r"read as Latin-1.*--encoding"):
+        assert rows_of(read("a.arff", latin)) == [["mér"]]
     assert read("a.arff", ARFF, label_columns=["sun", "sea"]).label_names == ("sun", "sea")
     assert rows_of(read("a.arff", ARFF + "0,1,2", label_columns=["sun", "sea"])) == [["sun"]]
     assert read("a.arff", ARFF + "0,1,20", id_column="x").context.row_names == ("20",)

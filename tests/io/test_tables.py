@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import labellattice as ll
-from labellattice._io.tables import table
+from labellattice._data.tables import table
 from tests.io.helpers import rows_of
 
 ROWS = [["sea"], ["sea", "sun"], [], ["sun"]]
@@ -80,7 +80,7 @@ REFUSED = {
     "id,tags\n1,['sea']\n2,\"['sea', 'su\"\n": "line 3: .* not a whole one",
     "id;tags\n1;['a']\n2;[\u2018wind, strong\u2019]\n": "line 3: .* is not a whole one",
     "id,a,b,c\n1,sea,sun,\n2,fog,,\n": "no column holds",
-    "id,tags\n1,sea,sun\n2,fog,sea\n": "line 2: the table has 2 columns",
+    "text,tags\ngrey, cold day,sea\nwarm day,sun\n": "line 2: the table has 2 columns",
     "0,1\n1,1\n0,0\n": r"could be a header.*--no-header",
     b"id,tags\n1,a|b\n2,caf\xe9\n": r"line 3: byte 0xe9 is not UTF-8.*--encoding",
     "id,tags\n1,a|b\n".encode("utf-16"): "line 1: .* utf-16",

@@ -33,7 +33,10 @@ class Inputs:
 
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Data files, or the name of a public data set."),
+        typer.Argument(
+            metavar="FILE...",
+            help="Data files or folders, - for standard input, or a public data set.",
+        ),
     ]
     label_columns: Annotated[
         str | None,
@@ -48,10 +51,10 @@ class Inputs:
         str | None, _option("--tag-separator", "TEXT", "What stands between the tags in a cell.")
     ] = None
     id_column: Annotated[
-        str | None, _option("--id-column", "COLUMN", "The column that identifies a row.")
+        str | None, _option("--id-column", "COLUMN", "The column, or columns, that identify a row.")
     ] = None
     delimiter: Annotated[
-        str | None, _option("--delimiter", "CHARACTER", "What stands between the cells of a row.")
+        str | None, _option("--delimiter", "TEXT", "What stands between the cells of a row.")
     ] = None
     format: Annotated[
         str | None, _option("--format", "NAME", "The format, if the file does not tell.")
@@ -63,6 +66,31 @@ class Inputs:
     header: Annotated[
         bool | None,
         typer.Option("--header/--no-header", help="Whether a table has a header, if unclear."),
+    ] = None
+    form: Annotated[
+        str | None,
+        _option(
+            "--form",
+            "NAME",
+            "How a table holds its labels: indicators, tags, long, baskets, slots, counts or "
+            "categories.",
+        ),
+    ] = None
+    label_names: Annotated[
+        str | None,
+        _option(
+            "--label-names",
+            "FILE",
+            "A file with one name a line, or names joined by commas. Integer tags count from 0.",
+        ),
+    ] = None
+    missing: Annotated[
+        str | None,
+        _option("--missing", "MEANING", "An empty, NA or ? label is: absent, present or label."),
+    ] = None
+    uncertain: Annotated[
+        str | None,
+        _option("--uncertain", "MEANING", "The same for -1 beside 0. It follows --missing."),
     ] = None
 
     @functools.cached_property
@@ -79,12 +107,16 @@ class Inputs:
         return [self._read([file], ()) for file in self.paths]
 
     def _read(self, files: list[str], reserved: Sequence[str]) -> Dataset:
-        from .._io.options import checked_options
-        from .._io.reading import read_files
+        from .._data.options import checked_options
+        from .._io.reading import read_with
 
         options = checked_options(
-            parse_label_columns(self.label_columns),
-            self.header,
+            label_columns=parse_label_columns(self.label_columns),
+            header=self.header,
+            form=self.form,
+            label_names=_parse_label_names(self.label_names),
+            missing=self.missing,
+            uncertain=self.uncertain,
             tag_separator=self.tag_separator,
             id_column=self.id_column,
             delimiter=self.delimiter,
@@ -93,7 +125,7 @@ class Inputs:
         )
         fetched = [_public_data_files(file) for file in files]
         paths = [path for file, own in zip(files, fetched, strict=True) for path in own or [file]]
-        data = read_files(paths, replace(options, reserved=tuple(reserved)), self.format)
+        data = read_with(paths, replace(options, reserved=tuple(reserved)), self.format)
         if len(files) == 1 and fetched[0]:
             data = data._replace(name=files[0].lower())
         for note in data._origin.notes:
@@ -117,7 +149,15 @@ def parse_label_columns(text: str | None) -> int | str | list[str] | None:
         return int(text)
     if text is None or "," not in text or text.lower().endswith(".xml"):
         return text
-    # Quotes, as in CSV, keep a name with a comma whole.
+    return _split_names(text)
+
+
+def _parse_label_names(text: str | None) -> str | list[str] | None:
+    return text if text is None or "," not in text or os.path.exists(text) else _split_names(text)
+
+
+def _split_names(text: str) -> list[str]:
+    """Quotes, as in CSV, keep a name with a comma whole."""
     return [name for row in csv.reader(text.splitlines()) for name in row if name]
 
 
@@ -139,9 +179,14 @@ def _public_data_files(file: str) -> Sequence[str | Path]:
 
 
 def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of `Inputs` in place of the command's first parameter."""
-    fields = inspect.signature(Inputs, eval_str=True).parameters
+    """Show Typer the fields of `Inputs` in place of the command's first parameter.
+
+    A command that has a parameter of the same name as a field sees to that field itself.
+    """
     _, *own = inspect.signature(command, eval_str=True).parameters.values()
+    fields = dict(inspect.signature(Inputs, eval_str=True).parameters)
+    for parameter in own:
+        fields.pop(parameter.name, None)
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *fields.values())]
 
     @functools.wraps(command)

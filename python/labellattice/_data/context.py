@@ -16,7 +16,8 @@ from .._support.options import check_dense_size, resolve_threads
 from .._support.wording import count_with_noun, nearest_names
 from .concept import Concept, concepts_of
 from .convert import Converted, Convertible, convert, from_tags
-from .convert.cells import sparse_of
+from .convert.cells import moved_labels, sparse_of
+from .convert.frames import MixedTableError
 from .implications import Implications, find_implications
 from .indexing import Names as Names
 from .indexing import as_names, check_distinct, check_one_each, checked_renaming, row_positions
@@ -41,8 +42,9 @@ class Context:
 
     Args:
         labels: A `Dataset` or `Context`; a 2-D array, nested list or SciPy sparse matrix of 0
-            and 1; a Polars, pandas or Arrow table of 0/1 columns; a list-typed column; or a list
-            with one collection of strings, or one set, per row.
+            and 1; a list-typed column; a list with one collection of strings, or one set, per row;
+            or a Polars, pandas, Arrow or Hugging Face table. Unless a table is all 0 and 1, its
+            labels are found as `read` finds those of a file.
         label_names: For tags, all the labels, in the order wanted. For a table or a context, its
             own names in another order reorder the labels. Any other names replace those of the
             columns by position. Unnamed labels are "0", "1", ...
@@ -73,7 +75,7 @@ class Context:
         given = as_names(label_names, "label_names")
         inner = context_in(labels)
         if inner is None:
-            data = convert(labels, given)
+            data = _converted(labels, given)
         else:
             data = Converted(inner._cells, inner._label_names, inner._row_names)
         if given is not None:
@@ -206,9 +208,7 @@ class Context:
         for old, new in checked_renaming(mapping).items():
             names[self._label_positions(old)[0]] = new
         position = {name: at for at, name in enumerate(dict.fromkeys(names))}
-        new_positions = np.array([position[name] for name in names], dtype=np.uint32)
-        offsets, labels = self._cells.csr()
-        cells = _core.Context(offsets, new_positions[labels], len(position))
+        cells = moved_labels(self._cells, [position[name] for name in names], len(position))
         return Context._from_cells(cells, tuple(position), self._row_names)
 
     def intent(self, rows: Iterable[int | str]) -> Names:
@@ -329,6 +329,16 @@ class Context:
     def __repr__(self) -> str:
         rows, labels = count_with_noun(self.n_rows, "row"), count_with_noun(self.n_labels, "label")
         return f"<Context: {rows} × {labels}, {count_with_noun(self._n_ones, 'one')}>"
+
+
+def _converted(labels: object, label_names: Names | None) -> Converted:
+    try:
+        return convert(labels, label_names)
+    except MixedTableError as error:
+        frame = error.frame
+    from .tables.frames import labels_in
+
+    return labels_in(frame, label_names)
 
 
 class HoldsContext(Protocol):

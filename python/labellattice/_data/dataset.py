@@ -37,6 +37,8 @@ class Origin:
     """As in ".arff.gz"."""
     layout: Any = None
     """What the format's writer needs."""
+    keeps_layout: bool = False
+    """Whether `write` keeps the layout too, for a file with the same suffix."""
     own_labels: Mapping[str, int] | None = None
     """If `label_names` named the labels: the file's own names, each with its new position."""
     labels_changed: bool = False

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from .._data.context import Context
 from .._data.dataset import Dataset
 from .._data.features.attributes import NumberedAttributes
+from .._data.options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
 from .._support.wording import quote_names
-from .formats.line_writing import cxt_label_names, label_ids, one_line_names
-from .options import ID_COLUMN, LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
+from .formats.line_writing import one_line_names, written_label_names
+from .formats.names import MATRICES
 
 if TYPE_CHECKING:
     from .._data.features.instances import Instances
@@ -31,15 +32,17 @@ def arff_losses(data: Dataset, written: Instances) -> list[str]:
         lost.append(FEATURE_NAMES)
     texts = (each.name for each in written.attributes if each.is_text)
     is_found = written.id_column in (None, next(filter(is_id_name, texts), None))
-    hint = options_hint(Options(id_column=None if is_found else written.id_column))
+    hint = options_hint(Options(id_column=None if is_found else (str(written.id_column),)))
     return lost + column_losses(data, holds_weights=True) + hint
 
 
 def line_losses(data: Dataset, kind: str) -> list[str]:
-    """For libsvm, Extreme Classification, FIMI and .cxt."""
+    """For the formats without columns."""
     labels = data.context
-    written = cxt_label_names(labels) if kind == "cxt" else label_ids(labels, kind)
-    kept = written if kind in ("cxt", "xc") else sorted(used_names(labels, written), key=int)
+    written = written_label_names(labels, kind)
+    kept = written
+    if kind in ("libsvm", "fimi", "fasttext"):
+        kept = sorted(set(used_names(labels, written)), key=str if kind == "fasttext" else int)
     lost = label_losses(labels, written, kept)
     if labels._row_names is not None:
         rows = labels.row_names
@@ -47,9 +50,10 @@ def line_losses(data: Dataset, kind: str) -> list[str]:
         if tuple(held) != rows:
             lost.append(ROW_NAMES)
     lost += _line_feature_losses(data, kind)
-    if data._columns is not None and (texts := data._columns.text_columns()):
+    texts = [] if data._columns is None else data._columns.text_columns()
+    if texts := texts[1:] if kind == "fasttext" else texts:
         lost.append(f"It does not hold the columns {quote_names(texts)}.")
-    return lost + column_losses(data, holds_weights=False)
+    return lost + column_losses(data, holds_weights=False, holds_counts=kind in MATRICES)
 
 
 def _line_feature_losses(data: Dataset, kind: str) -> list[str]:
@@ -58,7 +62,7 @@ def _line_feature_losses(data: Dataset, kind: str) -> list[str]:
         if kind == "libsvm" and not data.context._row_lengths().all():
             return ['A row with no labels is written as "1:0", so it gains a feature of zeros.']
         return []
-    if kind in ("fimi", "cxt"):
+    if kind not in ("libsvm", "xc"):
         return ["It does not hold the features."]
     first = int(kind == "libsvm")
     are_ids = all(name == str(at) for at, name in enumerate(names, first))
@@ -91,8 +95,8 @@ def label_losses(labels: Context, read_as: Sequence[str], kept: Sequence[str]) -
     return lost
 
 
-def column_losses(data: Dataset, *, holds_weights: bool) -> list[str]:
-    lost = []
+def column_losses(data: Dataset, *, holds_weights: bool, holds_counts: bool = False) -> list[str]:
+    lost = [] if holds_counts or data._counts is None else ["It does not hold the counts."]
     if not holds_weights and getattr(data._columns, "weights", None) is not None:
         lost.append("It does not hold the row weights.")
     if data._columns is not None and (per_line := data._columns.line_columns()):
@@ -108,7 +112,8 @@ def options_hint(options: Options) -> list[str]:
         given.append(f"{LABEL_COLUMNS} {columns}")
     elif isinstance(columns, tuple):
         given.append(f"{LABEL_COLUMNS} {quote_names(columns)}")
-    for option, value in ((TAG_SEPARATOR, options.tag_separator), (ID_COLUMN, options.id_column)):
-        if value is not None:
-            given.append(f'{option} "{value}"')
+    if options.tag_separator is not None:
+        given.append(f'{TAG_SEPARATOR} "{options.tag_separator}"')
+    if options.id_column is not None:
+        given.append(f"{ID_COLUMN} {quote_names(options.id_column)}")
     return [f"To read it back, give {' and '.join(given)}."] if given else []

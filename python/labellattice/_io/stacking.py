@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from .formats.libsvm import LibsvmLayout
 from .formats.names import TABLES
 
 _FORMATS_THAT_DECLARE_LABELS = ("arff", "cxt")
+_STACKED_AS_TABLES = (*TABLES, "fasttext", None)
+"""Their layout holds for the cells of one table, which stacked data sets no longer have."""
 
 
 def common_name(names: Sequence[str]) -> str:
@@ -50,15 +53,25 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
         files=tuple(dict.fromkeys(file for each in origins for file in each.files)),
         notes=tuple(note for each in origins for note in each.notes),
     )
-    if any(each.format != origin.format for each in origins) or origin.format in TABLES:
-        origin = replace(origin, layout=None)
+    if any(each.format != origin.format for each in origins) or origin.format in _STACKED_AS_TABLES:
+        origin = replace(origin, layout=None, keeps_layout=False)
     n_features = parts[0].n_features if origin.format == "arff" else None
     if all(isinstance(each.layout, LibsvmLayout) for each in origins):
         ids = [each.layout.features for each in origins]
         n_features = max(each.stop for each in ids) - min(each.start for each in ids)
     name = common_name([part.name for part in parts])
     context = Context._from_cells(cells, names, row_names)
-    return Dataset._from_parts(name, context, origin, partial(_stack_columns, parts), n_features)
+    columns, counts = partial(_stack_columns, parts), _stack_counts(parts, context, position)
+    return Dataset._from_parts(name, context, origin, columns, n_features, counts)
+
+
+def _stack_counts(parts: Sequence[Dataset], whole: Context, position: dict[str, int]) -> Any:
+    if any(part._counts is None for part in parts):
+        return None
+    from scipy import sparse
+
+    moved = (p._with_labels_moved(whole, [position[n] for n in p.label_names]) for p in parts)
+    return sparse.vstack([part._counts for part in moved if part._counts is not None], format="csr")
 
 
 def _all_labels(parts: Sequence[Dataset]) -> Names:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,23 +13,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._data.context import Context
 from .._data.dataset import Dataset
+from .._data.options import find_column
 from .._support.atomic import PathLike
-from .._support.errors import InputError, warn
-from .formats.arff import ArffLayout
-from .formats.mulan import label_file_beside, label_file_content, sidecar_of
-from .formats.names import TABLES, format_to_write
-from .options import LABEL_COLUMNS, find_column
-from .source import prefix_errors_with, split_name
-from .writing import line_text, save, write
-
-Extra = Mapping[str, NDArray[np.int64]]
-
-_DELIMITERS = {"csv": ",", "tsv": "\t"}
+from .._support.errors import InputError
+from .as_read import DELIMITERS, Extra, files_as_read
+from .formats.mulan import sidecar_of
+from .formats.names import ONLY_READ, TABLES, format_to_write
+from .source import has_suffix, prefix_errors_with
+from .writing import save, write
 
 
 def has_columns(data: Dataset) -> bool:
     """Whether the input's format has named columns, and so room for another."""
-    return data._origin.format in ("arff", *TABLES)
+    layout = data._origin.layout
+    has_baskets = getattr(layout, "form", None) == "baskets"
+    return data._origin.format in ("arff", *TABLES, *ONLY_READ) and not has_baskets
 
 
 def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
@@ -38,7 +35,7 @@ def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
     with prefix_errors_with(data._origin.files[0] if data._origin.files else data.name):
         if name in data.label_names and has_columns(data) and not _has_column(data, name):
             raise InputError(f'"{name}" for {option} is a label. Name another column.')
-        if data._columns is None or (data._origin.format and not has_columns(data)):
+        if data._columns is None or data._origin.format in ("libsvm", "xc"):
             raise InputError(f"the format has no columns for {option} to name. Use CSV or ARFF.")
         if name in data._columns.line_columns():
             raise InputError(f'"{name}" for {option} differs within a row. Name another column.')
@@ -66,10 +63,8 @@ def check_outputs(data: Dataset, paths: Iterable[PathLike], *, label_files: bool
 
 def _kind_for(data: Dataset, path: Path) -> str | None:
     """The input's format, unless the suffix is another and names a format."""
-    suffix = split_name(path).suffix.lower()
-    same = suffix == split_name(Path(f"file{data._origin.suffix}")).suffix.lower()
-    named = None if same else format_to_write(path)
-    return named or data._origin.format
+    named = None if has_suffix(path, data._origin.suffix) else format_to_write(path)
+    return named or ("csv" if data._origin.format in ONLY_READ else data._origin.format)
 
 
 def write_like(
@@ -91,23 +86,41 @@ def write_like(
                 raise InputError(f'the format has no room for a column "{name}". Use CSV or ARFF.')
             if _has_column(data, name) or name in _label_columns(data):
                 raise InputError(f'the data has a column "{name}" already. Choose another name.')
-        alike = kind == data._origin.format or {kind, data._origin.format} == set(_DELIMITERS)
-        if not alike or kind is None or (has_columns(data) and layout is None):
-            columns = data._columns
-            if added:
-                from .._data.features.instances import integer_instances
+        alike = kind == data._origin.format or {kind, data._origin.format} == set(DELIMITERS)
+        has_layout = layout is not None or kind not in ("arff", "fasttext", *TABLES)
+        if kind is None or not (alike and has_layout):
+            write(_changed(data, new, added), target, format=kind)
+            return
+        if (own := data._origin.own_labels) is not None:
+            data = _with_own_labels(data, own)
+            new = data.context if labels is None else _with_own_names(new, own)
+        files = files_as_read(data, new, added, kind, target)
+        check_outputs(data, files)
+        save(files)
 
-                numbers = integer_instances(added)
-                columns = columns.instances().with_attributes_of(numbers) if columns else numbers
-            write(Dataset._from_parts(data.name, new, data._origin, columns), target, format=kind)
-        elif kind in TABLES:
-            save({target: _table_like(data, new, added, kind, target)})
-        elif isinstance(layout, ArffLayout):
-            files = _arff_files(data, new, added, layout, target)
-            check_outputs(data, files)
-            save(files)
-        else:
-            save({target: line_text(data, new, kind).encode()})
+
+def _changed(data: Dataset, labels: Context, added: Extra) -> Dataset:
+    """The data with these labels and further columns, for a format in which it has no layout."""
+    columns = data._columns
+    if added:
+        from .._data.features.instances import integer_instances
+
+        numbers = integer_instances(added)
+        columns = columns.instances().with_attributes_of(numbers) if columns else numbers
+    counts = data._counts if labels is data.context else None
+    return Dataset._from_parts(data.name, labels, data._origin, columns, counts=counts)
+
+
+def _with_own_labels(data: Dataset, own: Mapping[str, int]) -> Dataset:
+    """The data as its file had it, before `label_names` named and ordered the labels."""
+    places = np.full(data.n_labels, -1)
+    places[list(own.values())] = np.arange(len(own))
+    return data._with_labels_moved(_with_own_names(data.context, own), places.tolist())
+
+
+def _with_own_names(labels: Context, own: Mapping[str, int]) -> Context:
+    cells = labels._select_at(list(own.values()))._cells
+    return Context._from_cells(cells, tuple(own), labels._row_names)
 
 
 def _label_columns(data: Dataset) -> Iterable[str]:
@@ -116,42 +129,5 @@ def _label_columns(data: Dataset) -> Iterable[str]:
         from .tables.columns import TableLayout
 
         if isinstance(data._origin.layout, TableLayout):
-            return data._origin.layout.labels.columns
+            return data._origin.layout.columns
     return data.label_names
-
-
-def _arff_files(
-    data: Dataset, labels: Context, extra: Extra, layout: ArffLayout, path: Path
-) -> dict[Path, bytes]:
-    from .formats.arff_writing import arff_like
-
-    text, located = arff_like(data, labels, extra, layout)
-    files = {path: text.encode()}
-    label_file = layout.label_file
-    if label_file is not None and set(label_file.parents) == set(labels.label_names):
-        files[sidecar_of(path)] = label_file.content
-    elif not located or label_file_beside(path):
-        files[sidecar_of(path)] = label_file_content(labels.label_names)
-    return files
-
-
-def _table_like(data: Dataset, labels: Context, extra: Extra, kind: str, path: Path) -> bytes:
-    import polars as pl
-
-    from .tables.columns import TableColumns
-    from .tables.indicators import Indicators
-    from .tables.writing import table_content
-
-    columns, layout = data._columns, data._origin.layout
-    assert isinstance(columns, TableColumns)
-    if labels is not data.context:
-        columns = columns.with_labels(layout, data.context, labels)
-    cells = dict(columns.lines)
-    for name, values in extra.items():
-        cells[name] = pl.Series(values if columns.owners is None else values[columns.owners])
-        if isinstance(layout.labels, Indicators) and np.isin(values, (0, 1)).all():
-            warn(f'{path}: column "{name}" looks like a label. To read it, give {LABEL_COLUMNS}.')
-    style = layout.style
-    if kind != data._origin.format:
-        style = replace(style, delimiter=_DELIMITERS[kind])
-    return table_content(cells, kind, style)

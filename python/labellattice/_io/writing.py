@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import importlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from .._data.context import Context, LabelData
+from .._data.context import Context, LabelData, context_in
+from .._data.convert.frames import as_frame, is_frame, needs_inference
 from .._data.dataset import Dataset
+from .._data.options import FORM, FORMAT, LABEL_COLUMNS, Options
 from .._support.atomic import PathLike, all_or_none, atomic_write
 from .._support.errors import InputError, warn
 from .._support.options import one_of
 from .._support.wording import quote_names
+from .as_read import files_as_read
 from .formats.arff import read_arff
-from .formats.line_writing import cxt_of, fimi_of, libsvm_of
+from .formats.line_writing import content_without_columns, written_label_names
 from .formats.mulan import label_file_beside, label_file_content, sidecar_of
-from .formats.names import FORMATS, TABLES, format_to_write, named_format
+from .formats.names import TABLES, WRITTEN, format_to_write, named_format
 from .losses import arff_losses, line_losses
-from .options import FORMAT, Options
-from .source import COMPRESSIONS, Source, prefix_errors_with, split_name
+from .reading import read
+from .source import Source, compressed, has_suffix, prefix_errors_with, split_name
 
 
 def write(
@@ -32,11 +34,14 @@ def write(
 
     Args:
         data: A `Dataset`, or any label data.
-        path: The file. Its suffix gives the format, and a further .gz, .bz2 or .xz compresses it.
-        format: Any format of `read`, or "mulan" for ARFF with an XML label file beside it.
+        path: The file. Its suffix gives the format, and a further .gz, .bz2, .xz or .zip
+            compresses it.
+        format: Any format of `read` but COCO and YOLO, or "mulan" for ARFF with an XML label file
+            beside it.
         form: For a table: "indicators" (a 0/1 column for each label), "tags" (one column), or
             "long" (a line for each label of each row). By default, data from a table keeps its
-            form; other data gets tags in JSON Lines and Parquet, and indicators elsewhere.
+            form; other data gets tags in JSON Lines and Parquet, and indicators elsewhere. Data
+            from baskets, slots and the like is written as it came if the suffix is its file's.
 
     Examples:
         >>> import pathlib, tempfile
@@ -53,12 +58,15 @@ def write(
     target = Path(os.path.expanduser(path))
     kind = format_to_write(target) if format is None else named_format(format)
     if not isinstance(data, Dataset):
-        data = Dataset(data, name=split_name(target).stem)
+        data = _dataset_of(data, split_name(target).stem)
     with prefix_errors_with(target):
-        if kind is None:
+        if format is None and form is None and _keeps_its_layout(data, target):
+            save(files_as_read(data, data.context, {}, str(data._origin.format), target))
+            return
+        if kind is None or kind not in WRITTEN:
             raise InputError(
-                f"its suffix names no format. Use one such as .csv or .arff, or give {FORMAT}: "
-                f"{quote_names(FORMATS, len(FORMATS))}."
+                f"it names no format that is written. Use a suffix such as .csv or .arff, or give "
+                f"{FORMAT}: {quote_names(WRITTEN, len(WRITTEN))}."
             )
         content, lost = _content(data, target, kind, form)
         files = {target: content}
@@ -73,6 +81,21 @@ def write(
         warn(f"{target}: {' '.join(lost)}")
 
 
+def _dataset_of(labels: LabelData, name: str) -> Dataset:
+    """A table that has more than its labels keeps its other columns."""
+    frame = None if context_in(labels) or isinstance(labels, list | tuple) else as_frame(labels)
+    if frame is not None and is_frame(frame) and needs_inference(frame):
+        return read(frame)._replace(name=name)
+    return Dataset(labels, name=name)
+
+
+def _keeps_its_layout(data: Dataset, path: Path) -> bool:
+    """Whether the data is as it was read, in a layout that no plain form could stand for."""
+    origin = data._origin
+    is_as_read = origin.format and not origin.labels_changed and origin.own_labels is None
+    return bool(origin.keeps_layout and is_as_read) and has_suffix(path, origin.suffix)
+
+
 def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[bytes, list[str]]:
     """The content, and sentences on what it does not hold."""
     if kind in TABLES:
@@ -84,29 +107,32 @@ def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[by
 
         text, attributes = arff_of(data)
         return text.encode(), arff_losses(data, attributes)
-    return line_text(data, data.context, kind).encode(), line_losses(data, kind)
+    if kind == "fasttext":
+        from .tables.fasttext import fasttext_of
 
-
-def line_text(data: Dataset, labels: Context, kind: str) -> str:
-    """The text of a format that has no named columns."""
-    if kind in ("libsvm", "xc"):
-        return libsvm_of(data, labels, kind)
-    return fimi_of(labels) if kind == "fimi" else cxt_of(labels)
+        return fasttext_of(data, written_label_names(data.context, kind)), line_losses(data, kind)
+    return content_without_columns(data, data.context, kind), line_losses(data, kind)
 
 
 def _table_content(
     data: Dataset, path: Path, kind: str, form: str | None
 ) -> tuple[bytes, list[str]]:
+    from .._data.tables.table import Document, Style
     from .tables.losses import table_losses
-    from .tables.table import Style
-    from .tables.writing import FORMS, draft_of, table_content, usual_form
+    from .tables.writing import FORMS, count_cells, draft_of, table_content, usual_form
 
+    with_counts = (
+        form is None and data._counts is not None and usual_form(data, kind) == "indicators"
+    )
     form = usual_form(data, kind) if form is None else one_of(form, "form (--form)", FORMS)
     draft = draft_of(data, kind, form)
     style = Style(
         delimiter="\t" if kind == "tsv" else ",",
-        is_array=split_name(path).suffix.lower() == ".json",
+        document=Document() if split_name(path).suffix.lower() == ".json" else None,
     )
+    if with_counts:
+        hint = f'To read it back, give {FORM} "counts" and {LABEL_COLUMNS} {-data.n_labels}.'
+        return table_content(draft.cells | count_cells(data, draft), kind, style), [hint]
     return table_content(draft.cells, kind, style), table_losses(data, draft, kind)
 
 
@@ -134,7 +160,6 @@ def save(files: Mapping[Path, bytes]) -> None:
     """Write all the files or none, each compressed as its suffix says."""
     with all_or_none():
         for path, content in files.items():
-            module = COMPRESSIONS.get(path.suffix.lower())
-            packed = importlib.import_module(module).compress(content) if module else content
+            packed = compressed(content, path)
             with atomic_write(path) as temporary:
                 temporary.write_bytes(packed)

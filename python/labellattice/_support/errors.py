@@ -5,6 +5,9 @@ from __future__ import annotations
 import sys
 import warnings
 from types import FrameType
+from typing import TypeVar
+
+_Error = TypeVar("_Error", bound="LabelLatticeError")
 
 
 class LabelLatticeError(Exception):
@@ -24,6 +27,13 @@ class TooLargeError(LabelLatticeError):
 
 class LabelLatticeWarning(UserWarning):
     """A result is right but needs care, or something could not be kept."""
+
+
+def named_error(kind: type[_Error], message: str) -> _Error:
+    """An error that names its file already."""
+    error = kind(message)
+    error._names_file = True
+    return error
 
 
 def warn(message: str, category: type[LabelLatticeWarning] = LabelLatticeWarning) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._data.context import context_in
+from .._data.convert.frames import as_frame, is_frame, needs_inference
 from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
@@ -65,7 +66,22 @@ def with_labels_of(labels: Any, donors: Rows) -> Any:
     taken = take_rows(labels, donors)
     if isinstance(taken, list | tuple):
         return type(taken)(map(copy.copy, taken))
-    return taken.set_axis(labels.index) if _library(labels) == "pandas" else taken
+    taken = taken.set_axis(labels.index) if _library(labels) == "pandas" else taken
+    return _with_other_columns_of(labels, taken) if hasattr(labels, "columns") else taken
+
+
+def _with_other_columns_of(table: Any, taken: Any) -> Any:
+    """`taken`, with the cells of `table` in all the columns that are not labels."""
+    frame = as_frame(table)
+    if not (is_frame(frame) and needs_inference(frame)):
+        return taken
+    from .._data.options import Options
+    from .._data.tables.choice import plan_for
+    from .._data.tables.frames import table_of
+
+    label_columns = plan_for(table_of(frame), Options()).columns
+    new = (column for column in as_frame(taken).iter_columns() if str(column.name) in label_columns)
+    return frame.with_columns(*new).to_native()
 
 
 def _library(array: object) -> str:

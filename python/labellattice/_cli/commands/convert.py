@@ -27,7 +27,15 @@ def convert(
     ] = None,
     form: Annotated[
         str | None,
-        typer.Option("--form", metavar="NAME", help="For a table: indicators, tags or long."),
+        typer.Option(
+            "--form",
+            metavar="NAME",
+            help="The form of the table to write: indicators, tags or long. Any other form is that "
+            "of the input.",
+        ),
+    ] = None,
+    input_form: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The form of the table to read.")
     ] = None,
     json: Json = False,
 ) -> None:
@@ -42,7 +50,9 @@ def convert(
         if len(inputs.files) != 2:
             raise InputError("Give one input and one output, or name the output with --output.")
         inputs, output = replace(inputs, files=inputs.files[:1]), Path(inputs.files[1])
-    data = inputs.read_stacked()
+    if input_form is None and form in ("baskets", "slots", "counts", "categories"):
+        input_form, form = form, None
+    data = replace(inputs, form=input_form).read_stacked()
     sidecars = [sidecar_of(output)] if to is not None and named_format(to) == "mulan" else []
     check_outputs(data, [output, *sidecars], label_files=False)
     write(data, output, format=to, form=form)

@@ -11,10 +11,10 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from ..._support.errors import InputError
-from ..._support.forks import check_polars_can_run
 from .cells import Converted
-from .matrices import from_dense, from_nested_lists, from_sparse, from_table
-from .tags import from_column, from_tags
+from .frames import from_frame_library
+from .matrices import from_dense, from_nested_lists, from_sparse
+from .tags import from_tags
 
 __all__ = ["Converted", "Convertible", "convert", "from_tags"]
 
@@ -33,9 +33,9 @@ class Frame(Protocol):
 
 
 Convertible: TypeAlias = Array | SparseMatrix | Frame | Iterable[Iterable[object]]
-"""A matrix or table of 0 and 1, or one collection of tags per row."""
+"""A matrix of 0 and 1, a table, or one collection of tags per row."""
 
-_ACCEPTED = "Give a 2-D array or a table of 0 and 1, or one collection of tags per row."
+_ACCEPTED = "Give a 2-D array of 0 and 1, a table, or one collection of tags per row."
 
 
 def convert(data: Any, label_names: tuple[str, ...] | None) -> Converted:
@@ -52,7 +52,7 @@ def convert(data: Any, label_names: tuple[str, ...] | None) -> Converted:
         raise InputError(f"The labels are the text {data!r:.80}. To load a file, use read(path).")
     if isinstance(data, list | tuple):
         return _from_rows(data, label_names)
-    if (converted := _from_frame_library(data, label_names)) is not None:
+    if (converted := from_frame_library(data, label_names)) is not None:
         return converted
     if hasattr(data, "__array__"):
         return from_dense(np.asarray(data), label_names)
@@ -73,42 +73,3 @@ def _from_rows(rows: Any, label_names: tuple[str, ...] | None) -> Converted:
                 break
             return from_nested_lists(rows, label_names)
     return from_tags(rows, label_names)
-
-
-def _from_frame_library(data: Any, label_names: tuple[str, ...] | None) -> Converted | None:
-    import narwhals as nw
-
-    arrow = sys.modules.get("pyarrow")
-    if arrow is not None and isinstance(data, arrow.Array):
-        data = arrow.chunked_array([data])
-    elif arrow is not None and isinstance(data, arrow.RecordBatch):
-        data = arrow.Table.from_batches([data])
-    try:
-        wrapped = nw.from_native(data, allow_series=True, pass_through=True)
-        if isinstance(wrapped, nw.LazyFrame):
-            if wrapped.implementation.is_polars():
-                check_polars_can_run()
-            wrapped = wrapped.collect()
-    except nw.exceptions.DuplicateError as error:
-        raise InputError(
-            f"The table repeats a column name. Give each label a name of its own. {error}"
-        ) from None
-    if isinstance(wrapped, nw.Series):
-        converted = from_column(wrapped, label_names)
-    elif not isinstance(wrapped, nw.DataFrame):
-        return None
-    elif len(wrapped.columns) == 1 and _holds_collections(wrapped.to_dict()[wrapped.columns[0]]):
-        converted = from_column(wrapped.to_dict()[wrapped.columns[0]], label_names)
-    else:
-        converted = from_table(wrapped)
-    index = nw.maybe_get_index(wrapped)
-    if index is None or np.array_equal(index, np.arange(len(index))):
-        return converted
-    return converted._replace(row_names=tuple(map(str, index)))
-
-
-def _holds_collections(column: Any) -> bool:
-    if column.dtype.is_nested():
-        return True
-    first = column.head(1).to_list()
-    return bool(first) and isinstance(first[0], list | tuple | set | frozenset | np.ndarray)

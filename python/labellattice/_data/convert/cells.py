@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import _core
-from ..._support.errors import TooLargeError
+from ..._support.errors import InputError, TooLargeError
+from ..._support.wording import nearest_names
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -45,3 +48,29 @@ def sparse_of(cells: _core.Context) -> csr_array[np.int32]:
     ones = np.ones(len(labels), dtype=np.int32)
     shape = (cells.n_rows, cells.n_labels)
     return csr_array((ones, labels.astype(index), offsets.astype(index)), shape=shape)
+
+
+def places_in(label_names: Sequence[str], own: Sequence[str]) -> list[int]:
+    """Where the labels of a file or table are in `label_names`. Integers are positions in it."""
+    position = {name: at for at, name in enumerate(label_names)}
+    are_ids = all(re.fullmatch("[0-9]{1,18}", name) for name in own)
+    if are_ids and all(int(name) < len(label_names) for name in own):
+        return list(map(int, own))
+    for name in own:
+        if name not in position and are_ids:
+            raise InputError(
+                f"there is a label {max(own, key=int)}, but label_names (--label-names) has "
+                f"{len(label_names):,} names, and ids count from 0. Give a name for each id."
+            )
+        if name not in position:
+            raise InputError(
+                f'the label "{name}" is not in label_names (--label-names); add it there. '
+                + nearest_names(name, label_names)
+            )
+    return [position[name] for name in own]
+
+
+def moved_labels(cells: _core.Context, places: Sequence[int], n_labels: int) -> _core.Context:
+    """The cells with each label in a new place. Labels that share one are merged."""
+    offsets, labels = cells.csr()
+    return _core.Context(offsets, np.array(places, dtype=np.uint32)[labels], n_labels)

@@ -15,6 +15,10 @@ _BLOCK_CELLS = 1 << 20
 _FOR_TAG_IDS = "For lists of tag ids, use Context.from_tags."
 
 
+class NotABitError(InputError):
+    """A column of a table is not all 0 and 1."""
+
+
 def _is_bit(value: Any) -> bool:
     return isinstance(value, int | float | np.number | np.bool_) and value in (0, 1)
 
@@ -133,8 +137,7 @@ def from_table(table: Any) -> Converted:
             values = np.fromiter(values, dtype=object)
         ones, wrong = _find_ones(values)
         if wrong is not None:
-            remedy = "Select only the 0/1 columns of the table, or only its column of tags."
-            raise _not_a_bit_error(values[wrong], wrong, label, names, remedy)
+            raise NotABitError(_not_a_bit_error(values[wrong], wrong, label, names))
         extents.append(ones.astype(np.uint32))
     rows = np.concatenate(extents) if extents else ()
     return Converted(cells_of([len(ones) for ones in extents], rows, len(table)).transpose(), names)

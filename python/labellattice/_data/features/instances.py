@@ -57,6 +57,8 @@ class Instances:
     is_sparse: bool
     id_column: str | None = None
     weights: NDArray[np.float64] | None = None
+    label_cells: Instances | None = None
+    """The label attributes as the file has them, if they have unknown values to write back."""
 
     @classmethod
     def of_matrix(cls, X: Any, names: Iterable[object] | None, n_rows: int) -> Instances:
@@ -97,7 +99,8 @@ class Instances:
 
     def take(self, rows: NDArray[np.int64]) -> Instances:
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, values=self.values[rows], weights=weights)
+        label_cells = self.label_cells and self.label_cells.take(rows)
+        return replace(self, values=self.values[rows], weights=weights, label_cells=label_cells)
 
     def select(self, names: Sequence[str]) -> Instances:
         """The named attributes, in that order."""

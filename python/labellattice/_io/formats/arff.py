@@ -16,8 +16,8 @@ from ..._core.formats import Role
 from ..._data.context import Context
 from ..._data.dataset import Dataset, Origin
 from ..._data.features.attributes import Attribute
-from ..._support.errors import InputError
-from ..options import (
+from ..._data.options import (
+    ENCODING,
     ID_COLUMN,
     LABEL_COLUMNS,
     Options,
@@ -26,6 +26,7 @@ from ..options import (
     find_column,
     is_id_name,
 )
+from ..._support.errors import InputError, warn
 from ..source import Source
 from .mulan import LabelFile, label_file_beside, read_label_file, sidecar_of
 
@@ -50,6 +51,10 @@ def read_arff(source: Source, options: Options) -> Dataset:
         if options.encoding or source.data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise
         text = source.text("latin-1")
+        warn(
+            f"{source.path}: it is not UTF-8, so it is read as Latin-1. If names look garbled, "
+            f"give {ENCODING} or save it as UTF-8."
+        )
     relation, declared = formats.arff_header(text)
     attributes = tuple(Attribute(*each) for each in declared)
     labels, label_file = _locate_labels(source.path, relation, attributes, options)
@@ -60,24 +65,32 @@ def read_arff(source: Source, options: Options) -> Dataset:
         _label_role(a) if a.name in is_label else Role.KEEP if a.name == id_column else Role.CHECK
         for a in attributes
     ]
+    has_unknowns = options.meaning_of_uncertain is not None
+    if has_unknowns:
+        roles = [Role.KEEP if a.name == id_column else Role.CHECK for a in attributes]
     rows = formats.arff_rows(text, roles)
     row_names = None
     if id_column is not None:
         id_attribute = next(a for a in others if a.name == id_column)
         row_names = _row_names(id_attribute, rows.values, rows.texts[0])
-    context = Context._from_cells(
-        rows.cells, tuple(a.name for a in attributes if a.name in is_label)
-    )
-    if label_file is not None:
-        label_file.check_hierarchy(context)
-    if context.label_names != tuple(labels):
-        context = context.select(labels)
+    label_cells = None
+    if has_unknowns:
+        declared_labels = [attribute for attribute in attributes if attribute.name in is_label]
+        label_cells = _instances(text, [a.name in is_label for a in attributes], declared_labels)
+        context = _labels_with_unknowns(label_cells.select(labels), options)
+    else:
+        names = tuple(attribute.name for attribute in attributes if attribute.name in is_label)
+        context = Context._from_cells(rows.cells, names)
+        if label_file is not None:
+            label_file.check_hierarchy(context)
+        if names != tuple(labels):
+            context = context.select(labels)
     origin = Origin(
         files=(label_file.path,) if label_file else (),
         layout=ArffLayout(relation, attributes, label_file),
     )
     is_kept = [attribute.name not in is_label for attribute in attributes]
-    columns = partial(_instances, text, is_kept, others, id_column)
+    columns = partial(_instances, text, is_kept, others, id_column, label_cells)
     n_features = len(others) - (id_column is not None)
     return Dataset._from_parts("", context._with_row_names(row_names), origin, columns, n_features)
 
@@ -131,9 +144,23 @@ def _label_role(attribute: Attribute) -> Role:
     return Role.LABEL_IF_ZERO if yes == 0 else Role.LABEL_IF_ONE
 
 
+def _labels_with_unknowns(cells: Instances, options: Options) -> Context:
+    from ..._data.tables.unknown import labels_of_numbers
+
+    by_column = cells.values.tocsc()
+    stored = (by_column[:, [at]].toarray()[:, 0] for at in range(by_column.shape[1]))
+    columns = (
+        1 - values if attribute.yes_position == 0 else values
+        for attribute, values in zip(cells.attributes, stored, strict=True)
+    )
+    return Context._from_cells(*labels_of_numbers(columns, cells.names(), options))
+
+
 def _id_column(others: Sequence[Attribute], options: Options) -> str | None:
     if options.id_column is not None:
-        return find_column(options.id_column, [other.name for other in others], ID_COLUMN)
+        if len(options.id_column) > 1:
+            raise InputError(f"{ID_COLUMN} has several names, but ARFF takes one. Choose.")
+        return find_column(options.id_column[0], [other.name for other in others], ID_COLUMN)
     return next((a.name for a in others if a.is_text and is_id_name(a.name)), None)
 
 
@@ -148,7 +175,11 @@ def _row_names(attribute: Attribute, arrays: formats._Csr, texts: list[str]) -> 
 
 
 def _instances(
-    text: str, is_kept: list[bool], others: Sequence[Attribute], id_column: str | None
+    text: str,
+    is_kept: list[bool],
+    others: Sequence[Attribute],
+    id_column: str | None = None,
+    label_cells: Instances | None = None,
 ) -> Instances:
     from ..._data.features.instances import Instances, csr_of
 
@@ -162,4 +193,4 @@ def _instances(
         weights = np.ones(rows.cells.n_rows)
         weights[[row for row, _ in rows.weights]] = [weight for _, weight in rows.weights]
     values = csr_of(rows.values, len(others))
-    return Instances(attributes, values, rows.any_sparse, id_column, weights)
+    return Instances(attributes, values, rows.any_sparse, id_column, weights, label_cells)

@@ -21,6 +21,7 @@ from ..._data.features.instances import (
 )
 from ..._support.display import printable
 from ..._support.errors import InputError
+from ..donors import donor_rows
 from .arff import ArffLayout, meka_labels
 
 _MAX_DENSE_LABELS = 200
@@ -59,23 +60,28 @@ def _is_mostly_absent_labels(labels: Context, whole: Instances) -> bool:
 
 def arff_like(
     data: Dataset, labels: Context, extra: Mapping[str, NDArray[np.int64]], layout: ArffLayout
-) -> tuple[str, bool]:
-    """The text in the layout that was read, and whether its `-C` finds the labels."""
+) -> tuple[str, list[str], bool]:
+    """The text in the layout that was read, its label attributes, and whether `-C` finds them."""
     assert data._columns is not None
     declared = {attribute.name: attribute for attribute in layout.attributes}
-    whole = data._columns.instances().with_attributes_of(_label_instances(labels, declared))
-    order = list(dict.fromkeys([*declared, *labels.label_names]))
+    others = data._columns.instances()
+    if others.label_cells is None:
+        label_cells = _label_instances(labels, declared)
+    else:
+        label_cells = others.label_cells.take(donor_rows(data.context, labels))
+    whole, names = others.with_attributes_of(label_cells), label_cells.names()
+    order = list(dict.fromkeys([*declared, *names]))
     if extra:
         whole = whole.with_attributes_of(integer_instances(extra))
         # The labels stay last if they were, or a negative -C would point elsewhere.
-        last = set(order[-labels.n_labels :]) == set(labels.label_names)
-        at = len(order) - labels.n_labels if last else len(order)
+        last = set(order[-len(names) :]) == set(names)
+        at = len(order) - len(names) if last else len(order)
         order[at:at] = extra
     try:
-        located = set(meka_labels(layout.relation, order) or ()) == set(labels.label_names)
+        located = set(meka_labels(layout.relation, order) or ()) == set(names)
     except InputError:
         located = False
-    return _text(layout.relation, whole.select(order)), located
+    return _text(layout.relation, whole.select(order)), names, located
 
 
 def _label_instances(labels: Context, declared: Mapping[str, Attribute]) -> Instances:

@@ -10,8 +10,8 @@ import numpy as np
 from ..._data.context import Context
 from ..._data.convert.cells import cells_of
 from ..._data.dataset import Dataset, Origin
+from ..._data.options import FORMAT, Options
 from ..._support.errors import InputError
-from ..options import FORMAT, Options
 from ..source import Source
 
 

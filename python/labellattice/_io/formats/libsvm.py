@@ -1,4 +1,4 @@
-"""Reading the formats whose labels are integer ids: libsvm, Extreme Classification and FIMI."""
+"""Reading libsvm and its Extreme Classification variant."""
 
 from __future__ import annotations
 
@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..._core import formats
 from ..._data.context import Context
 from ..._data.dataset import Dataset, Origin
 from ..._data.features.attributes import NumberedAttributes
-from ..options import Options
+from ..._data.options import Options
 from ..source import Source
 
 if TYPE_CHECKING:
@@ -24,16 +22,6 @@ class LibsvmLayout:
     """The ids of the features, used or not."""
 
     features: range
-
-
-def read_fimi(source: Source, options: Options) -> Dataset:
-    """The labels are the ids that occur."""
-    cells, ids = formats.fimi_rows(source.text(options.encoding))
-    n_empty = np.count_nonzero(np.diff(cells.csr()[0]) == 0)
-    notes = (f"the empty lines ({n_empty:,}) are rows with no labels",) if n_empty else ()
-    return Dataset._from_parts(
-        "", Context._from_cells(cells, tuple(map(str, ids))), Origin(notes=notes)
-    )
 
 
 def read_libsvm(source: Source, options: Options) -> Dataset:

@@ -1,4 +1,4 @@
-"""Writing the formats without columns: libsvm, Extreme Classification, FIMI and .cxt."""
+"""Writing text without columns: libsvm, Extreme Classification, FIMI, SPMF and .cxt."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from ..._core import formats
 from ..._data.context import Context
 from ..._data.dataset import Dataset
 from ..._data.features.attributes import NumberedAttributes, free_name
+from .fimi import SpmfLayout
+from .names import MATRICES
 
 
 def label_ids(labels: Context, kind: str) -> Sequence[str]:
@@ -23,6 +25,37 @@ def label_ids(labels: Context, kind: str) -> Sequence[str]:
     else:
         fits = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
     return names if fits else tuple(map(str, range(len(names))))
+
+
+def written_label_names(labels: Context, kind: str) -> Sequence[str]:
+    """What each label is called in a format without columns."""
+    if kind in ("cxt", "spmf"):
+        return cxt_label_names(labels)
+    if kind == "fasttext":
+        return [re.sub(r"\s", "_", name) or "_" for name in labels.label_names]
+    return tuple(map(str, range(labels.n_labels))) if kind in MATRICES else label_ids(labels, kind)
+
+
+def content_without_columns(data: Dataset, labels: Context, kind: str) -> bytes:
+    if kind in MATRICES:
+        from .matrices import matrix_content
+
+        return matrix_content(data, labels, kind)
+    if kind in ("libsvm", "xc"):
+        return libsvm_of(data, labels, kind).encode()
+    if kind == "spmf":
+        return _spmf_of(labels, data._origin.layout).encode()
+    return (fimi_of(labels) if kind == "fimi" else cxt_of(labels)).encode()
+
+
+def _spmf_of(labels: Context, layout: object) -> str:
+    """With the comments and the ids of the file that was read, if it has all these labels."""
+    names = cxt_label_names(labels)
+    if not (isinstance(layout, SpmfLayout) and list(layout.ids) == names):
+        ids = {name: at for at, name in enumerate(names, 1)}
+        items = "".join(f"@ITEM={at}={name}\n" for name, at in ids.items())
+        layout = SpmfLayout(f"@CONVERTED_FROM_TEXT\n{items}", ids)
+    return layout.comments + formats.fimi_text(labels._cells, list(map(str, layout.ids.values())))
 
 
 def fimi_of(labels: Context) -> str:

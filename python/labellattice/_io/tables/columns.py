@@ -11,25 +11,47 @@ from numpy.typing import NDArray
 
 from ..._data.context import Context
 from ..._data.features.attributes import Attribute
+from ..._data.options import is_id_name
+from ..._data.tables.plan import Plan
+from ..._data.tables.table import (
+    Cells,
+    Document,
+    Rows,
+    Style,
+    Table,
+    first_lines,
+    is_text,
+    varies_within_rows,
+)
 from ..._support.forks import check_polars_can_run
-from ..options import is_id_name
-from .indicators import Indicators
+from ..donors import donor_rows
 from .numbers import as_integers_if_whole, feature_values
-from .table import Cells, Style, Table, is_text
-from .tags import Tags, long_form_lines
+from .spelling import Tags, long_form_lines
 from .text import as_text, guard_like_source
 
 if TYPE_CHECKING:
     from ..._data.features.instances import Instances
 
-Rows = NDArray[np.int64]
-
 
 @dataclass(frozen=True)
 class TableLayout:
     style: Style
-    labels: Indicators | Tags
+    form: str
+    columns: tuple[str, ...]
+    """Those that hold the labels."""
+    tags: Tags | None
     is_long: bool
+
+    @property
+    def is_special(self) -> bool:
+        """Whether it is more than a plain table of indicators or tags."""
+        style = self.style
+        return (
+            self.form not in ("indicators", "tags")
+            or bool(style.runs_on or style.comments or style.has_row_count or style.json_columns)
+            or len(style.delimiter) > 1
+            or style.document not in (None, Document(), Document(is_bare=True))
+        )
 
     def __getstate__(self) -> object:
         # Every data set from a table has a layout, and Polars needs its threads to pickle cells.
@@ -54,24 +76,26 @@ class TableColumns:
     n_rows: int
 
     @classmethod
-    def from_table(
-        cls, table: Table, layout: TableLayout, id_column: str | None, owners: Rows | None
-    ) -> TableColumns:
+    def without_features(cls, cells: Cells, id_column: str) -> TableColumns:
+        return cls(cells, None, cells, (), (), id_column, len(cells[id_column]))
+
+    @classmethod
+    def from_table(cls, table: Table, plan: Plan, owners: Rows | None) -> TableColumns:
         others, features, varying = {}, [], []
-        labels = set(layout.labels.columns)
+        labels, id_column = set(plan.columns), plan.id_column
         first = None if owners is None else first_lines(owners)
         for name, column in table.cells.items():
             if name in labels:
                 continue
             if (
                 first is not None
-                and name != id_column
+                and name not in plan.id_columns
                 and varies_within_rows(column, first[owners])
             ):
                 varying.append(name)
                 continue
             is_index = is_id_name(name) and name.lower() != "id"
-            values = None if name == id_column or is_index else feature_values(table, name)
+            values = None if name in plan.id_columns or is_index else feature_values(table, name)
             if values is not None:
                 features.append(name)
                 column = as_integers_if_whole(values) if is_text(column) else column
@@ -139,11 +163,13 @@ class TableColumns:
         changed = np.flatnonzero(np.diff(differ.indptr))
         if len(changed) == 0:
             return self
-        if self.owners is not None and isinstance(layout.labels, Tags):
-            return self._with_labels_long(layout.labels, layout.style, new, changed, self.owners)
+        if layout.tags is None:
+            return self._with_cells_of_donors(layout, old, new)
+        if self.owners is not None:
+            return self._with_labels_long(layout.tags, layout.style, new, changed, self.owners)
         source = np.arange(self.n_rows)
         source[changed] = self.n_rows + np.arange(len(changed))
-        fresh = layout.labels.cells(new.take(changed), self.lines)
+        fresh = layout.tags.cells(new.take(changed), self.lines)
         merged = {
             name: _append_cells(
                 self.lines[name], guard_like_source(name, column, layout.style)
@@ -151,6 +177,25 @@ class TableColumns:
             for name, column in fresh.items()
         }
         return replace(self, lines=self.lines | merged)
+
+    def _with_cells_of_donors(
+        self, layout: TableLayout, old: Context, new: Context
+    ) -> TableColumns:
+        """A changed row copies the cells of one that has its new labels.
+
+        Where a column is one label, a cell that is right already stays, and keeps its quantity.
+        """
+        donors, rows = donor_rows(old, new), np.arange(self.n_rows)
+        differ = abs(old.to_sparse() - new.to_sparse()).tocsc()
+        position = old._position_of_label
+        cells = {}
+        for name in layout.columns:
+            sources = donors
+            if layout.form in ("indicators", "survey", "counts") and name in position:
+                own = [position[label] for label in (name, f"{name}?") if label in position]
+                sources = np.where(differ[:, own].sum(axis=1) > 0, donors, rows)
+            cells[name] = self.lines[name].gather(sources)
+        return replace(self, lines=self.lines | cells)
 
     def _with_labels_long(
         self, tags: Tags, style: Style, new: Context, changed: Rows, owners: Rows
@@ -169,16 +214,6 @@ class TableColumns:
                 fresh = guard_like_source(name, tags.cells(one_each, self.lines)[name], style)
             cells[name] = _append_cells(column.gather(kept), fresh).gather(order)
         return replace(self, lines=cells, owners=owners[lines[order]])
-
-
-def varies_within_rows(column: pl.Series, first: Rows) -> bool:
-    """Whether any line differs from the first line of its row, which `first` gives."""
-    return not column.equals(column.gather(first))
-
-
-def first_lines(owners: Rows) -> Rows:
-    """The first line of each row of the long form."""
-    return np.unique(owners, return_index=True)[1]
 
 
 def _lines_of(rows: Rows, owners: Rows) -> tuple[Rows, Rows]:

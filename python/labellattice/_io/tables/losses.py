@@ -16,6 +16,13 @@ import polars as pl
 
 from ..._data.context import Context
 from ..._data.dataset import Dataset
+from ..._data.options import Options, is_id_name
+from ..._data.tables.choice import plan_for
+from ..._data.tables.doubts import check_last_row
+from ..._data.tables.items import bit_of, unify_accents
+from ..._data.tables.names import suggests_labels
+from ..._data.tables.plan import Plan
+from ..._data.tables.table import Part, Style, Table, stripped_text
 from ..._support.errors import InputError, LabelLatticeWarning
 from ..losses import (
     FEATURE_NAMES,
@@ -26,12 +33,8 @@ from ..losses import (
     options_hint,
     used_names,
 )
-from ..options import Options, is_id_name
-from .header import suggests_labels
-from .inference import Plan, plan_for
 from .numbers import feature_values
-from .table import Part, Style, Table, stripped_text
-from .tags import Tags, bit_of, unify_accents
+from .spelling import Tags
 from .writing import FLAT, Draft, cells_as_stored, has_blank_line
 
 _ENOUGH = 2
@@ -107,6 +110,7 @@ def _options_and_plan(table: Table, draft: Draft) -> tuple[Options, Plan] | None
     without_names = None
     for options in _attempts(draft, labels):
         try:
+            check_last_row(table, options)
             plan = plan_for(table, options)
         except InputError:
             continue
@@ -121,7 +125,7 @@ def _options_and_plan(table: Table, draft: Draft) -> tuple[Options, Plan] | None
 
 def _attempts(draft: Draft, labels: list[str]) -> Iterator[Options]:
     columns = -len(labels) if len(labels) > 1 else tuple(labels)
-    ids = dict.fromkeys([None, draft.id_column])
+    ids = dict.fromkeys([None, None if draft.id_column is None else (draft.id_column,)])
     for id_column in ids:
         yield Options(id_column=id_column)
         yield Options(columns, id_column=id_column)
@@ -131,8 +135,8 @@ def _attempts(draft: Draft, labels: list[str]) -> Iterator[Options]:
 
 def _finds_labels(plan: Plan, draft: Draft, labels: list[str]) -> bool:
     if not isinstance(draft.labels, Tags):
-        return plan.indicators == labels
-    if plan.tags != draft.labels.column:
+        return plan.form == "indicators" and list(plan.columns) == labels
+    if (plan.form, plan.columns) != ("tags", (draft.labels.column,)):
         return False
     # Cells of one tag each have no separator in them to find.
     unsplit = plan.separator is None and draft.labels.separator == "|"

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 import polars as pl
 
+from ..._data.tables.marks import marks_of
+from ..._data.tables.names import suggests_key
+from ..._data.tables.table import Table, first_true, is_text, stripped_text
 from ..._support.errors import warn
 from ..._support.forks import check_polars_can_run
-from .indicators import marks_of
-from .table import Table, first_true, is_text, stripped_text
 
 _MISSING = r"(?i)^(|na|n/a|nan|null|none|\?|-|\.|#[a-z/0]+[!?]?)$"
 _GROUP = r"[ \u00a0\u202f']"
 _WITH_POINT = rf"^[-+]?([0-9]{{1,3}}((,|{_GROUP})[0-9]{{3}})+|[0-9]*)(\.[0-9]+)?$"
 _WITH_COMMA = rf"^[-+]?([0-9]{{1,3}}((\.|{_GROUP})[0-9]{{3}})+|[0-9]+)(,[0-9]+)?([eE][-+]?[0-9]+)?$"
-_KEY_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx)|.*[a-z](Id|ID)")
 
 
 def feature_values(table: Table, name: str) -> pl.Series | None:
@@ -29,7 +27,7 @@ def feature_values(table: Table, name: str) -> pl.Series | None:
         values: pl.Series | None = column.cast(pl.Float64)
     else:
         values = _parse_numbers(table, name) if is_text(column) and not table.style.typed else None
-    if values is not None and _KEY_NAME.fullmatch(name) and _are_distinct_integers(values):
+    if values is not None and suggests_key(name) and _are_distinct_integers(values):
         return None
     return values
 
@@ -58,7 +56,7 @@ def _parse_numbers(table: Table, name: str) -> pl.Series | None:
         return plain
     check_polars_can_run()
     marks = marks_of(column)
-    if marks is not None and not marks.stray and marks.yes and marks.no:
+    if marks is not None and marks.is_clean and marks.yes and marks.no:
         present = marks.rows(column, marks.yes).cast(pl.Float64)
         return present.set(marks.rows(column, marks.empty), None)
     text = stripped_text(column)

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from .table import Cells, Style, frame_of_cells
+from ..._data.tables.table import Cells, Style, frame_of_cells
 
 
 def parquet_content(cells: Cells, style: Style) -> bytes:

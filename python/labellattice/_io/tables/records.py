@@ -1,4 +1,4 @@
-"""JSON Lines and Parquet, whose columns have names and types."""
+"""JSON Lines and JSON documents."""
 
 from __future__ import annotations
 
@@ -11,142 +11,111 @@ from typing import Any
 
 import polars as pl
 
-from ..._support.errors import InputError, TooLargeError
-from ..options import Options
-from ..source import Source, check_expansion
-from .parquet_footer import parquet_contents
-from .table import Part, Style, Table, cells_of_frame, check_size
+from ..._data.options import Options
+from ..._data.tables.forms.objects import is_usual_column
+from ..._data.tables.table import Document, Part, Style, Table, cells_of_frame, check_size
+from ..._support.errors import InputError
+from ..source import Source
+from .documents import Record, as_record, rows_in
+from .json_values import MAX_DEPTH, parse_values, too_deep_error
+from .parquet import FAILURES, n_leaves, reason_of
 
-_HUGGING_FACE = "huggingface"
-_SMALL_FILE_BYTES = 4 * 2**20
-_ALLOWED_VALUES = 20_000_000
-_MAX_VALUES_PER_BYTE = 2000
-_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+_MAX_FIELDS = 200
+"""An object with more keys than this, in all rows together, is a mapping and not a record."""
+_TWO_RECORDS = re.compile(r"\s*\{[^\n]*\}\s*\n\s*\{")
 
 
 def read_json(source: Source, options: Options) -> Table:
-    """One object a line, or one array of objects. A bare list is a row's tags."""
-    text = source.text(options.encoding)
-    is_array = re.match(r"\s*\[\s*[{\[]", text) is not None
-    try:
-        frame = None if is_array else _parse_json_lines(text)
-    except (*_FAILURES, ValueError, RecursionError):
-        frame = None
-    if frame is None:
-        rows = _load_json(text, 1) if is_array else (_load_json(*line) for line in _lines(text))
+    """One object a line, or a document that holds the rows. A bare list is a row's tags."""
+    text, document, parsed = source.text(options.encoding), None, None
+    if _TWO_RECORDS.match(text):
         try:
-            frame = _parse_json_lines("".join(map(_json_line, rows)))
-        except _FAILURES as error:
+            parsed = _parse_json_lines(text)
+        except (*FAILURES, ValueError, RecursionError):
+            parsed = None  # Python's parser takes NaN, and can say where a fault is.
+    if parsed is None:
+        rows, document = _rows(text, source.name.suffix.lower() in (".jsonl", ".ndjson"))
+        try:
+            parsed = _parse_json_lines("".join(json.dumps(row) + "\n" for row in rows))
+        except RecursionError:
+            raise too_deep_error() from None
+        except FAILURES as error:
             raise InputError(
-                f"the records cannot form a table ({_reason(error)}). Give each field one type."
+                f"the records cannot form a table ({reason_of(error)}). Give each field one type."
             ) from None
+    frame, json_columns = parsed
 
     def locate(row: int) -> str:
-        return (
-            f"record {row + 1}" if is_array else f"line {next(islice(_lines(text), row, None))[1]}"
-        )
+        line = None if document else next(islice(_record_lines(text), row, None), None)
+        return f"record {row + 1}" if line is None else f"line {line}"
 
-    style = Style(typed=True, is_array=is_array)
+    style = Style(typed=True, document=document, json_columns=json_columns)
     return Table(cells_of_frame(frame), (Part(source.path, frame.height, locate),), style)
 
 
-def _reason(error: BaseException) -> str:
-    return str(error).partition("\n")[0][:200]
+def _rows(text: str, is_named_lines: bool) -> tuple[list[Record], Document | None]:
+    values = parse_values(text)
+    if len(values) == 1:
+        ((_, value),) = values
+        is_one_line = "\n" not in text.strip()
+        is_flat = isinstance(value, list) and not any(isinstance(v, list | dict) for v in value)
+        if not (is_one_line and (is_flat or (is_named_lines and isinstance(value, dict)))):
+            return rows_in(value)
+    for line, value in values:
+        if not isinstance(value, dict | list):
+            raise InputError(f'line {line}: this is not an object. Write {{"labels": [...]}}.')
+    return [as_record(value) for _, value in values], None
 
 
-def _parse_json_lines(text: str) -> pl.DataFrame:
+def _record_lines(text: str) -> Iterator[int]:
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return (number for number, line in lines if line.lstrip(" ").startswith(("{", "[")))
+
+
+def _parse_json_lines(text: str) -> tuple[pl.DataFrame, frozenset[str]]:
+    """The records, and the columns that hold their lists and objects as JSON text."""
     # The space keeps Polars from taking the first bytes for those of a compressed file.
     data = b" " + text.encode()
-    schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
-    check_size(text.count("\n"), sum(map(_n_leaves, schema.values())))
+    schema = dict(pl.scan_ndjson(data, infer_schema_length=None).collect_schema())
+    if any(_depth(dtype) > MAX_DEPTH for dtype in schema.values()):
+        raise too_deep_error()
+    irregular = {name for name in schema if _is_irregular(name, schema)}
+    schema |= dict.fromkeys(irregular, pl.String())
+    check_size(text.count("\n"), sum(map(n_leaves, schema.values())))
     # Past 32 keys, Polars orders the fields by hash.
-    first = json.loads(next(_lines(text), ("{}", 0))[0])
+    first = json.JSONDecoder().raw_decode(text.lstrip() or "{}")[0]
     names = dict.fromkeys([*(key for key in first if key in schema), *sorted(schema)])
-    return pl.read_ndjson(data, schema={name: schema[name] for name in names})
+    frame = pl.read_ndjson(data, schema={name: schema[name] for name in names})
+    mixed = {c.name for c in frame.get_columns() if c.dtype == pl.String and _has_objects(c, text)}
+    return frame, frozenset(irregular | mixed)
 
 
-def _n_leaves(dtype: Any) -> int:
+def _depth(dtype: Any) -> int:
+    depth, level = 0, [dtype]
+    while level := [inner for each in level for inner in _inner_types(each)]:
+        depth += 1
+    return depth
+
+
+def _inner_types(dtype: Any) -> list[Any]:
     if isinstance(dtype, pl.Struct):
-        return sum(_n_leaves(field.dtype) for field in dtype.fields)
-    return _n_leaves(dtype.inner) if isinstance(dtype, pl.List | pl.Array) else 1
+        return [field.dtype for field in dtype.fields]
+    return [dtype.inner] if isinstance(dtype, pl.List) else []
 
 
-def _lines(text: str) -> Iterator[tuple[str, int]]:
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return ((line.rstrip(), number) for number, line in lines if line.strip())
+def _is_irregular(name: str, schema: dict[str, Any]) -> bool:
+    """Whether to keep a column's objects as text. A type would give each the keys of all."""
+    dtype = schema[name]
+    is_list_of_objects = isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct)
+    if isinstance(dtype, pl.Struct):
+        return is_usual_column(name) or len(dtype.fields) > _MAX_FIELDS
+    if is_list_of_objects and "annotations" in schema:
+        return True
+    return is_usual_column(name) and (is_list_of_objects or dtype == pl.List(pl.List(pl.String)))
 
 
-def _load_json(text: str, line: int) -> Any:
-    try:
-        value = json.loads(text, parse_constant=lambda _: None)
-    except (ValueError, RecursionError) as error:
-        reason = str(error)
-        if isinstance(error, json.JSONDecodeError):
-            line, reason = line + error.lineno - 1, error.msg
-        raise InputError(
-            f"line {line}: this is not JSON ({reason}). Write one object a "
-            "line; if this is the last line, the file may be cut short."
-        ) from None
-    if not isinstance(value, dict | list):
-        raise InputError(f'line {line}: this is not an object. Write {{"labels": [...]}}.')
-    return value
-
-
-def _json_line(row: Any) -> str:
-    return json.dumps(row if isinstance(row, dict) else {"labels": row}) + "\n"
-
-
-def read_parquet(source: Source, options: Options) -> Table:
-    """Read a Parquet file, with the class names that Hugging Face keeps in the metadata."""
-    try:
-        scan = pl.scan_parquet(io.BytesIO(source.data))
-        schema, n_rows = scan.collect_schema(), scan.select(pl.len()).collect().item()
-        check_size(n_rows, sum(map(_n_leaves, schema.values())))
-        _check_packing(source.data, n_rows, schema)
-        frame = scan.collect()
-        described = pl.read_parquet_metadata(io.BytesIO(source.data)).get(_HUGGING_FACE)
-    except _FAILURES as error:
-        raise InputError(
-            f"it is not a whole Parquet file ({_reason(error)}). Get the file again."
-        ) from None
-    style = Style(
-        typed=True,
-        footer=source.data[-8 - int.from_bytes(source.data[-8:-4], "little") :],
-        classes=_class_names(described or ""),
-    )
-    part = Part(source.path, frame.height, lambda row: f"row {row + 1}")
-    return Table(cells_of_frame(frame), (part,), style)
-
-
-def _check_packing(data: bytes, n_rows: int, schema: pl.Schema) -> None:
-    """Refuse a small Parquet file that would fill the memory. Repeats take almost no room in it."""
-    if len(data) > _SMALL_FILE_BYTES:
-        return
-    # The footer is slow to read in Python, and needed only where cells vary in size.
-    is_flat = all(dtype.is_numeric() or dtype == pl.Boolean for dtype in schema.values())
-    try:
-        n_values, unpacked_bytes = (n_rows * len(schema), 0) if is_flat else parquet_contents(data)
-    except ValueError as error:
-        raise InputError(f"it is not a whole Parquet file ({error}). Get the file again.") from None
-    check_expansion(len(data), unpacked_bytes, "write it without compression")
-    if n_values > max(_ALLOWED_VALUES, _MAX_VALUES_PER_BYTE * len(data)):
-        raise TooLargeError(
-            f"its {len(data):,} bytes unpack to {n_values:,} values, and the limit is "
-            f"{_ALLOWED_VALUES:,} values or {_MAX_VALUES_PER_BYTE:,} for each byte. If the file is "
-            "sound, store the labels as tags and not as vectors, or write it as JSON Lines."
-        )
-
-
-def _class_names(described: str) -> dict[str, tuple[str, ...]]:
-    try:
-        features = json.loads(described)["info"]["features"].items()
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return {}
-    classes = {}
-    for column, feature in features:
-        match feature:
-            case {"names": [*names]} | {"feature": {"names": [*names]}} | [{"names": [*names]}] if (
-                names
-            ):
-                classes[column] = tuple(map(str, names))
-    return classes
+def _has_objects(column: pl.Series, text: str) -> bool:
+    """Whether Polars made text of objects, as it does where other rows have a word."""
+    if not column.str.starts_with("{").any():
+        return False
+    return re.search(rf"{re.escape(json.dumps(column.name))}\s*:\s*\{{", text) is not None

@@ -12,8 +12,8 @@ from functools import lru_cache
 
 from defusedxml import ElementTree
 
+from ..._data.tables.table import check_size
 from ..._support.errors import TooLargeError
-from .table import check_size
 
 # The parser takes about 50 bytes for each cell of the rectangle.
 _ALLOWED_CELLS = 10_000_000

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
+import csv
+import io
 import json
 import re
+from itertools import product
+from typing import Any
 
 import polars as pl
 
+from ..._data.tables.table import Cells, Document, Style, frame_of_cells, is_list
 from ..._support.errors import InputError
 from ..._support.forks import check_polars_can_run
 from ..spreadsheet_text import guard_cells, guard_name
-from .table import Cells, Style, frame_of_cells
+from .documents import document_of
+
+STAND_IN = "\x1f"
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -44,6 +52,39 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
     stay as they were there.
     """
     check_polars_can_run()
+    text = _ragged_lines(cells, style) if style.runs_on else _lines(cells, style)
+    if len(style.delimiter.encode()) > 1:
+        text = text.replace(STAND_IN, style.delimiter)
+    try:
+        return ("\ufeff" + text if style.bom else text).encode(style.encoding or "utf-8")
+    except UnicodeError as error:
+        raise InputError(f"it cannot be encoded like its input ({error}). Convert that.") from None
+
+
+def one_byte_for(delimiter: str) -> str:
+    """Parsers take a delimiter of one byte, so that a longer one needs a stand-in."""
+    return delimiter if len(delimiter.encode()) == 1 else STAND_IN
+
+
+def _ragged_lines(cells: Cells, style: Style) -> str:
+    """Each line ends with the items of its list. Any column that was added comes before that."""
+    name = next(name for name in reversed(cells) if is_list(cells[name]))
+    others = {other: column for other, column in cells.items() if other != name}
+    if not style.has_header and len(others) > len(style.index):
+        raise InputError("baskets have no room for another column. Write a file for each part.")
+    lines = io.StringIO()
+    writer = csv.writer(
+        lines, delimiter=one_byte_for(style.delimiter), lineterminator=style.newline
+    )
+    if style.has_header:
+        writer.writerow(_header_name(each, style) for each in (*others, name))
+    rows = zip(*(column.to_list() for column in (*others.values(), cells[name])), strict=True)
+    writer.writerows([*first, *items] for *first, items in rows)
+    return style.comments + lines.getvalue()
+
+
+def _lines(cells: Cells, style: Style) -> str:
+    delimiter = one_byte_for(style.delimiter)
     frame = pl.DataFrame(
         {f"c{at}": as_flat_column(column) for at, column in enumerate(cells.values())}
     )
@@ -57,17 +98,28 @@ def delimited_content(cells: Cells, style: Style) -> bytes:
         frame = frame.cast(pl.String).fill_null("")
     else:
         frame = frame.with_columns(pl.col(pl.String).replace("", None))
+    quoting: Any = "necessary"
+    if delimiter == STAND_IN:
+        texts = pl.col(pl.String).str.replace_all(style.delimiter, STAND_IN, literal=True)
+        frame = frame.with_columns(texts)
+        # Other programs split at a long delimiter and know no quotes, so none is added in vain.
+        needed = frame.select(pl.col(pl.String).str.contains(f"[\r\n{STAND_IN}]").any())
+        quoting = "necessary" if needed.width and any(needed.row(0)) else "never"
     text = frame.write_csv(
-        include_header=False, separator=style.delimiter, line_terminator=style.newline
+        include_header=False,
+        separator=delimiter,
+        line_terminator=style.newline,
+        quote_style=quoting,
     )
     if style.has_header:
-        names = (_header_name(name, style) for name in cells)
-        header = [_header_cell(name, style.delimiter, quote_all) for name in names]
-        text = style.delimiter.join(header) + style.newline + text
-    try:
-        return ("\ufeff" + text if style.bom else text).encode(style.encoding or "utf-8")
-    except UnicodeError as error:
-        raise InputError(f"it cannot be encoded like its input ({error}). Convert that.") from None
+        names = [_header_name(name, style) for name in cells]
+        # One row would not show that the header is short, and not the row long.
+        if not style.has_corner and frame.height > 1 and names[0] == "":
+            del names[0]
+        header = [_header_cell(name, delimiter, quote_all) for name in names]
+        text = delimiter.join(header) + style.newline + text
+    count = f"{frame.height}{style.newline}" if style.has_row_count else ""
+    return count + style.comments + text
 
 
 def _header_name(name: str, style: Style) -> str:
@@ -96,8 +148,16 @@ def _header_cell(name: str, delimiter: str, quote: bool) -> str:
 
 
 def json_content(cells: Cells, style: Style) -> bytes:
-    """One object a line, or one array of them if that is what was read."""
+    """One object a line, or a document like the one that was read."""
     frame = frame_of_cells(
         {name: as_text(c) if "Binary" in str(c.dtype) else c for name, c in cells.items()}
     )
-    return (frame.write_json() + "\n" if style.is_array else frame.write_ndjson()).encode()
+    if not style.json_columns and style.document in (None, Document()):
+        return (frame.write_json() + "\n" if style.document else frame.write_ndjson()).encode()
+    rows = json.loads(frame.write_json())
+    for row, name in product(rows, style.json_columns & cells.keys()):
+        if isinstance(row[name], str) and row[name].startswith(("[", "{")):
+            with contextlib.suppress(ValueError):
+                row[name] = json.loads(row[name])
+    values = rows if style.document is None else [document_of(rows, style.document)]
+    return "".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values).encode()

@@ -15,14 +15,15 @@ from typing import Any
 
 import polars as pl
 
+from ..._data.options import SHEET, Options
+from ..._data.tables.forms.baskets import have_ids
+from ..._data.tables.table import Part, Style, Table
 from ..._support.errors import InputError, TooLargeError
 from ..._support.wording import nearest_names
-from ..options import SHEET, Options
 from ..source import Source, check_expansion
-from .header import HEAD_ROWS, build_table, find_header, preamble_note
+from .header import HEAD_ROWS, basket_header, build_table, find_header, holds_baskets, preamble_note
 from .numbers import as_integers_if_whole
 from .sheet_size import check_sheet_size, files_of_other_sheets
-from .table import Part, Style, Table
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_575, 16_384, 32_767
 _SIGNATURE = "Written by labellattice"
@@ -77,9 +78,15 @@ def _table(
     book: Any, name: str, texts: pl.DataFrame, source: Source, options: Options, is_ours: bool
 ) -> Table:
     rows = texts.head(HEAD_ROWS).fill_null("").rows()
-    start, has_header = (
-        (0, True) if is_ours and options.header is None else find_header(rows, options)
-    )
+    style = Style(sheet=name)
+    if is_ours and options.header is None and options.form != "baskets":
+        start, has_header = 0, True
+    elif holds_baskets(rows, options):
+        start, has_header = basket_header(rows, options)
+        index = ("column_1",) if not has_header and have_ids(rows) else ()
+        style = replace(style, has_baskets=True, index=index)
+    else:
+        start, has_header = find_header(rows, options)
     top = start + 1 if has_header else start
     # Each way to load a sheet loses something: as text, numbers are rounded, and with types, a
     # cell "NA" is empty. So text columns come from the first and all others from the second.
@@ -90,7 +97,7 @@ def _table(
     ]
     part = Part(source.path, texts.height - top, lambda row: f'sheet "{name}", row {top + row + 1}')
     header = rows[start] if has_header else None
-    table = build_table(header, columns, part, Style(sheet=name), set(rows[0] if is_ours else ()))
+    table = build_table(header, columns, part, style, set(rows[0] if is_ours else ()))
     return replace(table, notes=tuple(preamble_note(rows, start, has_header, f"row {start + 1}")))
 
 

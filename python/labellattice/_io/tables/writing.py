@@ -15,12 +15,11 @@ from ..._data.context import Context
 from ..._data.dataset import Dataset
 from ..._data.features.attributes import free_name
 from ..._data.features.columns import Columns
+from ..._data.tables.table import MAX_CELLS, Cells, Rows, Style, check_size, stripped_text
 from ..._support.errors import InputError
-from .columns import Rows, TableColumns, TableLayout
-from .indicators import Indicators
+from .columns import TableColumns, TableLayout
 from .parquet_writing import parquet_content
-from .table import MAX_CELLS, Cells, Style, check_size, stripped_text
-from .tags import Tags, json_list_tags, long_form_lines
+from .spelling import Indicators, Tags, json_list_tags, long_form_lines
 from .text import as_flat_column, as_text, delimited_content, json_content
 from .workbook import workbook_content
 
@@ -75,7 +74,9 @@ def usual_form(data: Dataset, kind: str) -> str:
     if isinstance(layout, TableLayout):
         if layout.is_long:
             return "long"
-        return "tags" if isinstance(layout.labels, Tags) else "indicators"
+        return "tags" if layout.form in ("tags", "objects", "slots", "baskets") else "indicators"
+    if data._counts is not None:
+        return "indicators"
     if kind == "jsonl":
         # The reader strips tags and drops empty ones, but keeps any column name.
         fit_as_tags = all(name and name == name.strip() for name in labels.label_names)
@@ -105,9 +106,9 @@ def draft_of(data: Dataset, kind: str, form: str) -> Draft:
         check_size(labels.n_rows, labels.n_labels)
         # In a header, an empty cell is no name.
         unnamed = free_name("_", labels.label_names) if kind in FLAT else ""
-        spelling = Indicators({name or unnamed: (1, 0) for name in labels.label_names})
+        spelling = Indicators([name or unnamed for name in labels.label_names])
     else:
-        own = layout.labels if isinstance(layout, TableLayout) else None
+        own = layout.tags if isinstance(layout, TableLayout) else None
         usual = "label" if form == "long" else "labels"
         name = own.column if isinstance(own, Tags) else usual
         was_unnamed = re.match("column_[0-9]+$|$", name) is not None
@@ -132,6 +133,14 @@ def draft_of(data: Dataset, kind: str, form: str) -> Draft:
     id_column = None if id_column is None else new_names[id_column]
     features = [new_names[name] for name in features]
     return Draft(cells | label_cells, spelling, form == "long", id_column, features, labels.n_rows)
+
+
+def count_cells(data: Dataset, draft: Draft) -> Cells:
+    """The label columns of a draft of indicators, with the counts in place of each 1."""
+    assert data._counts is not None
+    counts = data._counts.tocsc()
+    columns = (counts[:, [at]].toarray()[:, 0] for at in range(data.n_labels))
+    return dict(zip(draft.labels.columns, map(pl.Series, columns), strict=True))
 
 
 def _other_cells(columns: Columns) -> tuple[Cells, list[str]]:
@@ -199,6 +208,10 @@ def _tags(column: str, labels: Context, kind: str, form: str) -> Tags:
     if form == "tags" and labels._row_lengths().max(initial=0) > 1:
         plain = "[^|]*"
     else:
-        plain = "[^|;,]*" if form == "long" else "[^|;, ]*"
+        plain = r"[^|;,#\n]*" if form == "long" else r"[^|;,#/\n ]*"
     fits = all(re.fullmatch(rf"(?![\[{{]|c?\(|set\(){plain}", name) for name in names)
+    # The reader does not split inside brackets.
+    fits = fits and all(
+        name.count("(") == name.count(")") and name.count("[") == name.count("]") for name in names
+    )
     return Tags(column, "|", items) if fits else json_list_tags(column, names)

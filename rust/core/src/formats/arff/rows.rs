@@ -237,9 +237,14 @@ impl<'h> Reader<'h> {
 fn wrong_value_error(column: &Column, text: &str, line: Line) -> Error {
     let (name, value) = (quoted_excerpt(&column.attribute.name), quoted_excerpt(text));
     line.error(match (column.role, &column.attribute.kind) {
-        (Role::Label(_), _) if text == "?" => {
-            format!("label {name} is \"?\", and unknown is not absent. Fill it in or drop the row.")
-        }
+        (Role::Label(_), _) if text == "?" => format!(
+            "label {name} is \"?\", and unknown is not absent. Say what it means with missing \
+             (--missing): \"absent\", \"present\" or \"label\"."
+        ),
+        (Role::Label(_), Kind::Numeric) if text.parse() == Ok(-1.0) => format!(
+            "label {name} holds {value}, but a label is 0 or 1. Say what it means with uncertain \
+             (--uncertain): \"absent\", \"present\" or \"label\"."
+        ),
         (Role::Label(_), Kind::Numeric) => format!(
             "label {name} holds {value}, but a label is 0 or 1. Name the labels with \
              label_columns (--label-columns)."

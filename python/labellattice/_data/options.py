@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from .._support.errors import InputError
+from .._support.options import one_of
 from .._support.wording import nearest_names, quote_names
+from .indexing import as_names
 
 LABEL_COLUMNS = "label_columns (--label-columns)"
 TAG_SEPARATOR = "tag_separator (--tag-separator)"
@@ -20,10 +22,17 @@ FORMAT = "format (--format)"
 ENCODING = "encoding (--encoding)"
 HEADER = "header (--header, --no-header)"
 SHEET = "sheet (--sheet)"
+FORM = "form (--form)"
+LABEL_NAMES = "label_names (--label-names)"
+MISSING = "missing (--missing)"
+UNCERTAIN = "uncertain (--uncertain)"
+
+FORMS = ("indicators", "tags", "long", "baskets", "slots", "counts", "categories")
+MEANINGS = ("absent", "present", "label")
 
 LabelColumns: TypeAlias = "int | Path | tuple[str | int, ...]"
 
-_NAMED_CHARACTERS = {"\\t": "\t", "tab": "\t", "space": " "}
+_NAMED_CHARACTERS = {"\\t": "\t", "tab": "\t", "space": " ", "\\n": "\n", "newline": "\n"}
 
 
 class MissingColumnError(InputError):
@@ -36,41 +45,90 @@ class Options:
 
     label_columns: LabelColumns | None = None
     tag_separator: str | None = None
-    id_column: str | None = None
+    id_column: tuple[str, ...] | None = None
     delimiter: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     header: bool | None = None
+    form: str | None = None
+    label_names: Path | tuple[str, ...] | None = None
+    missing: str | None = None
+    uncertain: str | None = None
     reserved: tuple[str, ...] = ()
     """Columns that a command needs for itself, and that are never inferred to be labels."""
 
+    @property
+    def meaning_of_uncertain(self) -> str | None:
+        return self.uncertain or self.missing
 
-def checked_options(label_columns: object, header: object, **texts: object) -> Options:
+
+def option_name(name: str) -> str:
+    """As messages spell an option, for Python and for the command line."""
+    return f"{name} (--{name.replace('_', '-')})"
+
+
+def checked_options(**given: Any) -> Options:
     """The options as the user gave them, in the one form that the readers take."""
-    checked: dict[str, Any] = {}
-    for name, value in texts.items():
-        if isinstance(value, str):
-            is_character = name in ("delimiter", "tag_separator")
-            checked[name] = _NAMED_CHARACTERS.get(value, value) if is_character else value
-        elif value is not None:
-            raise InputError(f"{name} is {value!r}. Give a string.")
-    delimiter = checked.get("delimiter", ",")
-    if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
-        raise InputError(f"{DELIMITER} is {delimiter!r}. Give one ASCII character, such as ';'.")
-    if checked.get("tag_separator") == "":
-        raise InputError(f"{TAG_SEPARATOR} is empty. Give the text between tags, such as '|'.")
-    if not (header is None or isinstance(header, bool)):
-        raise InputError(f"{HEADER} is {header!r}. Give True or False.")
-    return Options(_label_columns(label_columns), header=header, **checked)
+    checks: dict[str, Callable[[Any], Any]] = {
+        "label_columns": _label_columns,
+        "tag_separator": lambda value: _separator(value, TAG_SEPARATOR),
+        "id_column": _id_columns,
+        "delimiter": _delimiter,
+        "encoding": lambda value: _text(value, ENCODING),
+        "sheet": lambda value: _text(value, SHEET),
+        "header": _header,
+        "form": lambda value: one_of(value, FORM, FORMS),
+        "label_names": _label_names,
+        "missing": lambda value: one_of(value, MISSING, MEANINGS),
+        "uncertain": lambda value: one_of(value, UNCERTAIN, MEANINGS),
+    }
+    return Options(**{n: checks[n](value) for n, value in given.items() if value is not None})
+
+
+def _text(value: object, option: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{option} is {value!r:.80}. Give a string.")
+    return value
+
+
+def _separator(value: object, option: str) -> str:
+    if value == "":
+        raise InputError(f"{option} is empty. Give the text that separates, such as ';'.")
+    text = _text(value, option)
+    return _NAMED_CHARACTERS.get(text, text)
+
+
+def _delimiter(value: object) -> str:
+    delimiter = _separator(value, DELIMITER)
+    if set(delimiter) & set('"\r\n'):
+        raise InputError(f"{DELIMITER} is {delimiter!r}. Give one without quotes or line breaks.")
+    return delimiter
+
+
+def _header(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{HEADER} is {value!r}. Give True or False.")
+    return value
+
+
+def _id_columns(given: object) -> tuple[str, ...]:
+    names = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not names or not all(isinstance(name, str) for name in names):
+        raise InputError(f"{ID_COLUMN} is {given!r:.80}. Give a column's name, or a list of names.")
+    return names
+
+
+def _label_names(given: Any) -> Path | tuple[str, ...] | None:
+    if isinstance(given, str | os.PathLike):
+        return Path(given).expanduser()
+    return as_names(given, LABEL_NAMES)
 
 
 def _is_int(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def _label_columns(given: object) -> LabelColumns | None:
-    if given is None:
-        return None
+def _label_columns(given: object) -> LabelColumns:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given[-4:].lower() == ".xml"):
         return Path(given).expanduser()
     if isinstance(given, str):

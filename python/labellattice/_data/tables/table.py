@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from ..._support.errors import InputError, TooLargeError, warn
 from ..._support.forks import check_polars_can_run
 from ..._support.wording import quote_names
-from ..source import named_error
+
+IN_MEMORY = "The table"
+"""What messages call a table that came from no file."""
 
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000
@@ -23,6 +25,9 @@ SHORT_COLUMN = 1000
 
 Cells: TypeAlias = dict[str, pl.Series]
 """Columns by name. Polars takes names such as "*" for patterns, so the series go unnamed."""
+Rows: TypeAlias = NDArray[np.int64]
+
+_Fact = TypeVar("_Fact")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,19 @@ class Guards:
 
     names: frozenset[str]
     columns: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Document:
+    """Where the rows are in a JSON document. By default it is one array of objects."""
+
+    around: Mapping[str, Any] | None = None
+    """The object that holds the array, with `None` in its place."""
+    key: str | None = None
+    name_column: str | None = None
+    """If it is an object from each row's name to the row: the column that has those names."""
+    is_bare: bool = False
+    """Whether a row is just its labels, and not an object with fields."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +61,25 @@ class Style:
     has_header: bool = True
     header: Mapping[str, str] = field(default_factory=dict)
     """The header cell of each column that was unnamed, or whose name was taken."""
+    index: tuple[str, ...] = ()
+    """The columns that name the rows, unless one is called "id"."""
+    has_baskets: bool = False
+    runs_on: bool = False
+    """Whether the last column is a list, of all the cells that are left in each line."""
+    comments: str = ""
+    """The lines above the table that start with "#", and that "#" if the header has one."""
+    has_row_count: bool = False
+    """Whether the first line is the number of rows."""
+    has_corner: bool = True
+    """Whether the header has a cell for the row names."""
     bom: bool = False
     newline: str = "\n"
     encoding: str | None = None
     sheet: str | None = None
-    is_array: bool = False
-    """Whether the JSON was one array."""
+    document: Document | None = None
+    """Set if the JSON was one document, and not a record a line."""
+    json_columns: frozenset[str] = frozenset()
+    """The columns whose lists and objects were too irregular for any type but JSON text."""
     footer: bytes | None = None
     """The end of a Parquet file, which holds its schema."""
     classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -61,7 +92,7 @@ class Style:
 class Part:
     """The rows of one file. `locate` turns a row's position into "line 7"."""
 
-    path: Path
+    source: Path | str
     n_rows: int
     locate: Callable[[int], str]
 
@@ -74,6 +105,18 @@ class Table:
     notes: tuple[str, ...] = ()
     raw_cells: Cells = field(default_factory=dict)
     """The columns that have guarded cells, with the guards still on."""
+    _facts: dict[tuple[object, str], Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remembered(self, examine: Callable[[pl.Series], _Fact], name: str) -> _Fact:
+        """What `examine` says of a column. Every form may ask, and it is worked out once."""
+        if (examine, name) not in self._facts:
+            self._facts[examine, name] = examine(self.cells[name])
+        fact: _Fact = self._facts[examine, name]
+        return fact
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self.parts[0].source == IN_MEMORY
 
     @property
     def n_rows(self) -> int:
@@ -85,10 +128,20 @@ class Table:
             if row < part.n_rows:
                 break
             row -= part.n_rows
-        return f"{part.path}, {part.locate(row)}"
+        return f"{part.source}, {part.locate(row)}"
 
-    def error(self, row: int, message: str) -> InputError:
-        return named_error(InputError, f"{self.place(row)}: {message}")
+    def file_of_each_line(self) -> Rows:
+        return np.repeat(np.arange(len(self.parts)), [part.n_rows for part in self.parts])
+
+
+def first_lines(owners: Rows) -> Rows:
+    """The first line of each row of the long form."""
+    return np.unique(owners, return_index=True)[1]
+
+
+def varies_within_rows(column: pl.Series, first: Rows) -> bool:
+    """Whether any line differs from the first line of its row, which `first` gives."""
+    return not column.equals(column.gather(first))
 
 
 def cells_of_frame(frame: pl.DataFrame) -> Cells:
@@ -107,6 +160,10 @@ def first_true(mask: pl.Series) -> int | None:
 
 def is_text(column: pl.Series) -> bool:
     return column.dtype in (pl.String, pl.Categorical, pl.Enum)
+
+
+def is_list(column: pl.Series) -> bool:
+    return isinstance(column.dtype, pl.List | pl.Array)
 
 
 def stripped_text(column: pl.Series) -> pl.Series:
@@ -144,7 +201,7 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
     for table in tables:
         if lacking := [name for name in examples if name not in table.cells]:
             warn(
-                f"{table.parts[0].path} lacks the columns {quote_names(lacking)}: in its rows, "
+                f"{table.parts[0].source} lacks the columns {quote_names(lacking)}: in its rows, "
                 "such a label is absent and such a feature is missing."
             )
     guards = _all_guards(tables)
@@ -172,7 +229,11 @@ def stack_tables(tables: Sequence[Table], filler: Callable[[pl.Series], object])
         tables[0],
         cells=cells,
         raw_cells=raw_cells,
-        style=replace(tables[0].style, guards=guards),
+        style=replace(
+            tables[0].style,
+            guards=guards,
+            json_columns=frozenset().union(*(table.style.json_columns for table in tables)),
+        ),
         parts=tuple(part for table in tables for part in table.parts),
         notes=tuple(note for table in tables for note in table.notes),
     )

@@ -1,0 +1,193 @@
+"""What makes a result doubtful, in whichever form the table was read."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..._support.errors import warn
+from ..._support.wording import quote_names
+from ..options import LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
+from .choice import describe, proposal_for
+from .forms import categories, counts, long
+from .marks import marks_in
+from .names import is_named_labels, suggests_key
+from .plan import Doubt, Found, Plan, Proposal, Strength, UnclearError
+from .splitting import joins_tags
+from .table import Table, first_lines, is_text, varies_within_rows
+
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
+_WIDE = 4
+"""With this many columns, one label alone is a surprise."""
+_REJECTIONS = {"reject", "rejected", "incorrect"}
+_JOINT = re.compile(r"\s*([^\w\s'.()-]+| and )\s*")
+_LOOSE_JOINT = re.compile(r"\s*([^\w'.()-]+| and )\s*")
+_LISTS = ("tags", "slots", "baskets", "objects")
+
+
+def check_last_row(table: Table, options: Options) -> None:
+    """Refuse a row of totals, or warn of it if the caller has named the labels."""
+    if table.style.typed or table.n_rows < 2 or table.style.runs_on:
+        return
+    cells = (str(c[-1]).strip() for c in table.cells.values() if c[-1] not in (None, ""))
+    first, *rest = [*cells] or [""]
+    if _TOTAL.fullmatch(first) and all(re.fullmatch(r"[-0-9.,% ]*", cell) for cell in rest):
+        problem = (
+            f'{table.place(table.n_rows - 1)}: the last row starts with "{first}", so it looks '
+            "like a row of totals"
+        )
+        if options.label_columns is None:
+            remedy = f"Remove it; if it is data, name the label columns with {LABEL_COLUMNS}."
+            raise UnclearError(problem, otherwise=remedy)
+        warn(f"{problem}. It is read as data.")
+
+
+def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
+    names = found.labels.label_names or ()
+    if options.label_columns is None and options.form is None and not found.doubts:
+        yield from _other_labels(table, plan, found, options)
+    if found.is_vector and table.style.document and table.style.document.name_column:
+        yield Doubt("each key is read as a row. If the keys are labels, give read a table of them")
+    if plan.form in _LISTS:
+        yield from _verdicts(table, plan, found, options)
+        yield from _other_keys(table, plan, options)
+        if plan.form != "objects" and any(is_text(table.cells[name]) for name in plan.columns):
+            yield from _garbled_names(table, plan, names, options)
+    elif options.tag_separator:
+        yield Doubt(
+            f"{TAG_SEPARATOR} is ignored: the labels are {describe(plan.form, plan.columns)}"
+        )
+
+
+def _other_labels(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
+    """Columns that were left out, though they may be labels as well or instead."""
+    free = [name for name in table.cells if name not in ("", *plan.id_columns, *options.reserved)]
+    chosen = describe(plan.form, plan.columns)
+    is_named_tags = plan.form == "tags" and is_named_labels(plan.columns[0])
+    is_lone = found.labels.cells.n_labels == 1 and not is_named_tags
+    if plan.form == "indicators" and (alike := counts.beside(table, free, plan.columns)):
+        both = tuple(name for name in free if name in {*alike, *plan.columns})
+        yield Doubt(
+            f"the labels are {chosen}, but {quote_names(alike)} could be labels too, with "
+            "quantities",
+            [
+                Proposal({"form": "counts", "label_columns": both}, "to take them all"),
+                Proposal({"label_columns": plan.columns}, "if they are features"),
+            ],
+        )
+    elif is_lone and len(table.cells) >= _WIDE and len(free) > 2:
+        yield Doubt(
+            f"only one label was found among {len(table.cells):,} columns, in "
+            + quote_names(plan.columns),
+            [
+                *map(proposal_for, plan.rivals),
+                *categories.proposals(table, free),
+                Proposal({"label_columns": plan.columns}, "if that is right"),
+            ],
+        )
+    elif plan.form in ("indicators", "survey"):
+        for rival in plan.rivals:
+            if rival.form in ("survey", "slots", "objects") and rival.strength >= Strength.FAIR:
+                yield Doubt(
+                    f"the labels are {chosen}, but could be {describe(rival.form, rival.columns)}",
+                    [proposal_for(rival), Proposal({"label_columns": plan.columns})],
+                )
+
+
+def _verdicts(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
+    """A column that says of each line whether its label is right, as in a melted table."""
+    is_guess = options.label_columns is None and plan.form == "tags" and plan.separator is None
+    for name, column in table.cells.items():
+        if name in plan.columns or is_id_name(name) or (marks := marks_in(table, name)) is None:
+            continue
+        is_verdict = len(marks.stray) <= 3 and any(
+            str(word).strip().lower() in _REJECTIONS for word in marks.stray
+        )
+        if marks.yes and marks.no and marks.is_clean:
+            if found.owners is not None:
+                is_verdict = varies_within_rows(column, first_lines(found.owners)[found.owners])
+            else:
+                is_verdict = is_guess and not table.cells[plan.columns[0]].dtype.is_nested()
+        if is_verdict:
+            yield Doubt(
+                f'every line counts as a label, whatever column "{name}" says. If it rejects '
+                "some, remove those lines"
+            )
+
+
+def _other_keys(table: Table, plan: Plan, options: Options) -> Iterator[Doubt]:
+    """One tag a line, beside an id that repeats: the long form with a number for each line."""
+    column = table.cells[plan.columns[0]]
+    is_one_each = plan.form == "tags" and plan.separator is None and not column.dtype.is_nested()
+    if is_one_each and not (plan.is_long or options.id_column or options.form):
+        keys = [name for name in long.keys_in(table, plan) if suggests_key(name)]
+        if keys := [name for name in keys if name not in options.reserved]:
+            yield Doubt(
+                f"each line is read as a row, but values repeat in {quote_names(keys)}, as in the "
+                "long form",
+                [*(Proposal({"id_column": (name,)}) for name in keys), long.EACH_LINE_A_ROW],
+            )
+
+
+def _garbled_names(
+    table: Table, plan: Plan, names: Sequence[str], options: Options
+) -> Iterator[Doubt]:
+    """Names that show signs of cells that were split in the wrong places, or not at all."""
+    if broken := _unbalanced(names):
+        yield Doubt(
+            f"the labels {quote_names(broken, 4)} have unbalanced brackets or quotes, so the cells "
+            f"may be split in the wrong places. If so, correct them or give another {TAG_SEPARATOR}"
+        )
+    joint = _LOOSE_JOINT if plan.separator is None and plan.form == "tags" else _JOINT
+    joints: Counter[str] = Counter()
+    seen: dict[tuple[str, ...], tuple[str, list[str]]] = {}
+    for name in filter(joint.search, names):
+        pieces = joint.split(name)
+        parts = pieces[::2]
+        joints[pieces[1]] += 1
+        twin, order = seen.setdefault(tuple(sorted(parts)), (name, parts))
+        if order != parts and all(parts):
+            yield Doubt(
+                f'the labels "{twin}" and "{name}" have the same parts in another order',
+                [Proposal({"tag_separator": pieces[1]}, "to split there")],
+            )
+            return
+    if plan.form == "tags" and plan.separator is None and not options.tag_separator:
+        for separator, _ in joints.most_common(1):
+            if separator.strip() and joins_tags(table.cells[plan.columns[0]], separator):
+                yield Doubt(
+                    f'the parts between "{separator}" in the labels are labels of their own too',
+                    [
+                        Proposal({"tag_separator": separator}, "to split there"),
+                        Proposal({"tag_separator": "|"}, "to keep each cell whole"),
+                    ],
+                )
+
+
+def _unbalanced(names: Sequence[str]) -> list[str]:
+    """A lone apostrophe, as in "'90s" or "kids'", counts only if another name has its mate."""
+    if not re.search(r"""[][(){}"']""", "".join(names)):
+        return []
+    opened = [name for name in names if name.startswith("'") and name.count("'") == 1]
+    closed = [name for name in names if name.endswith("'") and name.count("'") == 1]
+    return (opened + closed if opened and closed else []) + [
+        name
+        for name in names
+        if re.search(r"\w\w", name)
+        and (
+            any(name.count(left) != name.count(right) for left, right in ("()", "[]", "{}"))
+            or len(re.findall(r'(?<![0-9])"', name)) % 2 == name.count('"') % 2 == 1
+        )
+    ]
+
+
+def similar_tags_note(plan: Plan, names: Sequence[str]) -> list[str]:
+    """A note on tags that differ only in case, Unicode form or a final full stop."""
+    alike = defaultdict(list)
+    for name in names if plan.form in _LISTS else ():
+        alike[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
+    twins = [names for names in alike.values() if len(names) > 1]
+    more = f", as are {len(twins) - 1:,} more such groups" if len(twins) > 1 else ""
+    return [f"{quote_names(twins[0])} are different labels{more}"] if twins else []

@@ -1,0 +1,233 @@
+"""One column of objects: lists of named things, mappings, or an annotation tool's results."""
+
+from __future__ import annotations
+
+import ast
+import json
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from ...._support.wording import quote_names
+from ...options import Options
+from ..items import read_lists
+from ..marks import marks_of_values
+from ..names import suggests_labels
+from ..plan import Doubt, Fit, Found, Plan, Strength, UnclearError
+from ..table import Table, is_text
+from ..unknown import SAY_MISSING
+
+NOUN = "objects in"
+
+_LIST_OF_OBJECTS_OR_SPANS = r"""\[\s*(\{|\[\s*[0-9]+,\s*[0-9]+,\s*['"])"""
+_MAPPING = r"""\{\s*("(\\.|[^"\\])*"|'[^']*'|[0-9]+)\s*:"""
+_OBJECT_TEXT = rf"^\s*({_LIST_OF_OBJECTS_OR_SPANS}|{_MAPPING})"
+_NAME_KEYS = ("name", "label", "tag", "display_name", "category", "term", "title", "value")
+_RESULT_KEYS = ("choices", "taxonomy")
+"""Label Studio keeps labels under these keys, and under any that ends in "labels"."""
+_USUAL_COLUMNS = ("annotations", "completions", "cats")
+"""Those of Label Studio and spaCy."""
+_SAMPLE_ROWS = 1000
+
+
+class _NotTagsError(ValueError):
+    """A cell has something that names no label."""
+
+
+def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
+    for name in names:
+        if takes(table, [name], options) and (strength := _grade(table.cells[name], name)):
+            yield Fit("objects", (name,), strength)
+
+
+def _grade(column: pl.Series, name: str) -> Strength | None:
+    try:
+        cells = list(map(_parsed, column.drop_nulls().head(_SAMPLE_ROWS).to_list()))
+        if not sum(len(_tags_in(cell)) for cell in cells):
+            return None
+    except (_NotTagsError, RecursionError):
+        # Under such a name it is a broken column of labels, which `read` reports.
+        return Strength.STRONG if suggests_labels(name) else None
+    items = (item for cell in cells for item in (cell if isinstance(cell, list) else [cell]))
+    if suggests_labels(name) or any(isinstance(i, Mapping) and _is_result(i) for i in items):
+        return Strength.WEAK if name == "predictions" else Strength.STRONG
+    mappings = list(filter(_is_mapping, cells))
+    if not all(isinstance(value, int | float) for each in mappings for value in each.values()):
+        return None
+    if mappings and (name in _USUAL_COLUMNS or not _keys_of_all(cells)):
+        return Strength.STRONG if is_text(column) else Strength.FAIR
+    return Strength.WEAK if name in _USUAL_COLUMNS else Strength.LAST_RESORT
+
+
+def is_usual_column(name: str) -> bool:
+    return suggests_labels(name) or name in _USUAL_COLUMNS
+
+
+def takes(table: Table, names: Sequence[str], options: Options) -> bool:
+    if len(names) > 1 or options.tag_separator:
+        return False
+    return table.remembered(_holds_objects, names[0])
+
+
+def _holds_objects(column: pl.Series) -> bool:
+    if is_text(column):
+        return bool(column.cast(pl.String).str.contains(_OBJECT_TEXT).any())
+    if isinstance(column.dtype, pl.List):
+        return isinstance(column.dtype.inner, pl.Struct) or column.dtype.inner == pl.List(pl.String)
+    return isinstance(column.dtype, pl.Struct)
+
+
+def read(table: Table, plan: Plan, options: Options) -> Found:
+    (name,) = plan.columns
+    cells, rows = [], []
+    for row, cell in enumerate(table.cells[name].to_list()):
+        try:
+            cells.append(_parsed(cell))
+            rows.append(_tags_in(cells[-1]))
+        except (_NotTagsError, RecursionError) as error:
+            raise UnclearError(
+                f'{table.place(row)}: column "{name}" holds {error!s:.120}',
+                otherwise="Correct it, or name another column.",
+            ) from None
+    doubts: list[Doubt] = []
+    keys = _keys_of_all(cells)
+    if keys:
+        rows = [_true_keys(table, name, row, cell, options) for row, cell in enumerate(cells)]
+    if odd := _odd_value(cells, all_have_keys=bool(keys)):
+        counted = "a key whose value is not 0" if keys else "every key, whatever its value,"
+        doubts.append(Doubt(f'in column "{name}", {counted} is a label, such as {odd}'))
+    found = read_lists(table, name, _as_lists(rows, keys), may_be_vectors=False)
+    return replace(found, doubts=tuple(doubts))
+
+
+def _as_lists(rows: Sequence[Sequence[str | int]], keys: set[str]) -> pl.Series:
+    """A key that all rows have is a label even if it is never true, which an enum can say."""
+    if not keys and all(isinstance(tag, int) for row in rows for tag in row):
+        return pl.Series(rows, dtype=pl.List(pl.Int64))
+    texts = [list(map(str, row)) for row in rows]
+    lists = pl.Series(texts, dtype=pl.List(pl.String))
+    return lists.cast(pl.List(pl.Enum(sorted(keys.union(*texts))))) if keys else lists
+
+
+def _parsed(cell: Any) -> Any:
+    """A cell as Python objects. Polars gives a record null for each key that only others have."""
+    if isinstance(cell, Mapping):
+        return {key: value for key, value in cell.items() if value is not None}
+    if not isinstance(cell, str) or not cell.lstrip().startswith(("[", "{")):
+        return cell
+    for parse in (json.loads, _python_literal):
+        try:
+            return _parsed(parse(cell.strip()))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    raise _NotTagsError(f'"{cell:.60}", which is not a whole list or object')
+
+
+def _python_literal(text: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(text)
+
+
+def _is_result(cell: Mapping[Any, Any]) -> bool:
+    """Whether it is an annotation of Label Studio, or a part of one."""
+    return isinstance(cell.get("result"), list) or any(
+        isinstance(value, list) and (key in _RESULT_KEYS or str(key).endswith("labels"))
+        for key, value in cell.items()
+    )
+
+
+def _is_mapping(cell: Any) -> bool:
+    """Whether its keys are the labels."""
+    return isinstance(cell, Mapping) and not _is_result(cell) and _name_of(cell, ["name"]) is None
+
+
+def _tags_in(cell: Any) -> list[str | int]:
+    if _is_mapping(cell):
+        return list(map(str, cell))
+    items = cell if isinstance(cell, list | tuple | set) else [cell]
+    return [tag for item in items for tag in _tags_of_item(item)]
+
+
+def _tags_of_item(item: Any) -> list[str | int]:
+    match item:
+        case None:
+            return []
+        case str():
+            return [item]
+        case int() if abs(item) < 2**63 and not isinstance(item, bool):
+            return [item]
+        case [start, end, str(label)] if str(start).isdecimal() and str(end).isdecimal():
+            return [label]  # A span of text.
+        case {"was_cancelled": True}:
+            return []
+        case {"result": list(results)}:
+            values = (result.get("value") for result in results if isinstance(result, Mapping))
+            return [tag for value in values if isinstance(value, Mapping) for tag in _chosen(value)]
+        case Mapping() if _is_result(item):
+            return _chosen(item)
+        case Mapping() if (name := _name_of(item, _NAME_KEYS)) is not None:
+            return [name]
+    raise _NotTagsError(f'{item!r:.60}, which has no "name" and is no tag')
+
+
+def _name_of(item: Mapping[Any, Any], keys: Sequence[str]) -> str | None:
+    fields = {str(key).lower(): value for key, value in item.items()}
+    return next((fields[key] for key in keys if isinstance(fields.get(key), str)), None)
+
+
+def _chosen(value: Mapping[Any, Any]) -> list[str | int]:
+    """The labels of one result. A choice in a taxonomy is the path to it."""
+    return [
+        "/".join(map(str, choice)) if isinstance(choice, list) else str(choice)
+        for key, choices in value.items()
+        if isinstance(choices, list) and (key in _RESULT_KEYS or str(key).endswith("labels"))
+        for choice in choices
+    ]
+
+
+def _keys_of_all(cells: Sequence[Any]) -> set[str]:
+    """The keys, if all cells that have anything are mappings with the same ones."""
+    filled = [cell for cell in cells if cell]
+    if filled and all(_is_mapping(cell) and cell.keys() == filled[0].keys() for cell in filled):
+        return set(map(str, filled[0]))
+    return set()
+
+
+def _true_keys(table: Table, name: str, row: int, cell: Any, options: Options) -> list[str | int]:
+    keys: list[str | int] = []
+    for key, value in (cell or {}).items():
+        says = _meaning(value, options)
+        if says is None:
+            raise UnclearError(
+                f'{table.place(row)}: in column "{name}", "{key}" is {value!r}, and unknown is not '
+                "absent",
+                [SAY_MISSING],
+            )
+        if says != "absent":
+            keys.append(f"{key}?" if says == "label" else str(key))
+    return keys
+
+
+def _meaning(value: Any, options: Options) -> str | None:
+    if not isinstance(value, str | int | float):
+        return "present" if value else "absent"
+    marks = marks_of_values(value)
+    if marks.unknown or value != value:
+        return options.missing
+    if marks.minus:
+        return options.meaning_of_uncertain
+    return "absent" if marks.no or marks.empty else "present"
+
+
+def _odd_value(cells: Sequence[Any], *, all_have_keys: bool) -> str | None:
+    """A key that counts as a label, though its value may well say that it is none."""
+    for cell in filter(_is_mapping, cells):
+        for key, value in cell.items():
+            if isinstance(value, int | float) and (
+                0 < value < 0.5 if all_have_keys else value <= 0
+            ):
+                return f"{quote_names([key])}: {value}"
+    return None

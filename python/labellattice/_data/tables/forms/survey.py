@@ -1,0 +1,91 @@
+"""One column for each option of a question, which holds the option's text or nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from ...options import Options
+from ..marks import CROSSES, Marks, marks_in
+from ..plan import Fit, Found, Plan, Strength
+from ..table import Table
+from . import indicators
+
+NOUN = "survey columns"
+
+
+def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
+    """Runs of such columns. Their names show best that they belong together."""
+    runs = []
+    for is_option, group in groupby(names, key=lambda name: _may_be_option(table, name)):
+        run = list(group) if is_option else []
+        texts = {name: text for name in run if (text := _text_of(table, name))}
+        if len(texts) > 1:
+            stem = os.path.commonprefix(list(texts))  # noqa: RUF071
+            first, *_, last = map(run.index, texts)
+            run = [
+                n
+                for at, n in enumerate(run)
+                if first <= at <= last or (stem and n.startswith(stem))
+            ]
+            if all(_is_echo(name, text) for name, text in texts.items()):
+                runs.append((Strength.STRONG, run))
+            else:
+                runs.append((Strength.FAIR if len(stem) > 1 else Strength.LAST_RESORT, run))
+    if runs:
+        strength = max(strength for strength, _ in runs)
+        least = min(strength, Strength.FAIR)
+        yield Fit("survey", tuple(n for own, run in runs if own >= least for n in run), strength)
+
+
+def takes(table: Table, names: Sequence[str], options: Options) -> bool:
+    if len(names) == 1 and options.form is None:
+        return False
+    marks = [marks_in(table, name) for name in names]
+    if not all(each and (not each.stray or _only_value(each) is not None) for each in marks):
+        return False
+    # Some tools store the option's number in place of its text, and then never a 0.
+    has_numbers = any(
+        m and m.stray and not _text_of(table, n) for n, m in zip(names, marks, strict=True)
+    )
+    has_gaps = any(each and each.stray and (each.empty or each.unknown) for each in marks)
+    return has_gaps and not (has_numbers and any(each and each.no for each in marks))
+
+
+def read(table: Table, plan: Plan, options: Options) -> Found:
+    marks = {}
+    for name in plan.columns:
+        own = marks_in(table, name)
+        if own and (value := _only_value(own)) is not None:
+            marks[name] = replace(own, yes=[value], unknown=[], stray=[], spelling=CROSSES)
+        else:
+            marks[name] = indicators.checked_marks(table, plan, name)
+    return indicators.read_marks(table, marks, options)
+
+
+def _only_value(marks: Marks) -> object:
+    """The column's one value, if that is no mark. "NA" is nothing, but "None" is an option."""
+    values = marks.stray or [cell for cell in marks.unknown if str(cell).strip() == "None"]
+    return values[0] if len(values) == 1 and not (marks.yes or marks.no or marks.minus) else None
+
+
+def _text_of(table: Table, name: str) -> str | None:
+    marks = marks_in(table, name)
+    value = marks and _only_value(marks)
+    return value.strip() if isinstance(value, str) and any(map(str.isalpha, value)) else None
+
+
+def _is_echo(name: str, text: str) -> bool:
+    return text.casefold() in name.casefold()
+
+
+def _may_be_option(table: Table, name: str) -> bool:
+    """A text that all rows have is an option only if the column is named after it."""
+    marks = marks_in(table, name)
+    if marks is None or marks.yes or marks.no or marks.minus:
+        return False
+    if (text := _text_of(table, name)) is None:
+        return not marks.stray
+    return bool(marks.empty or marks.unknown) or _is_echo(name, text)

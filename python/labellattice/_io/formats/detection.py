@@ -1,0 +1,109 @@
+"""Telling which format a file has."""
+
+from __future__ import annotations
+
+import re
+
+from ..._data.options import Options
+from ..source import ZIP_SIGNATURE, Source
+from .foreign import check_is_not_binary, check_is_not_foreign
+from .names import format_of_suffix
+
+_HEAD = 2**16
+_BIT = re.compile(r"[01](\.0*(e\+00)?)?")
+_ALIGNED_ROW = re.compile(r"\S+(\s+-?[0-9.]+)+")
+
+
+def format_of(source: Source, options: Options) -> str:
+    """The format of a file, from its first bytes, its suffix, or else its first lines."""
+    suffix, data = source.name.suffix.lower(), source.data
+    known = format_of_suffix(suffix)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return "parquet"
+    if data.startswith(b"\x93NUMPY"):
+        return "npy"
+    if data.startswith(ZIP_SIGNATURE):
+        if known in ("xlsx", "npz"):
+            return known
+        if b"xl/workbook.xml" in data or b".npy" in data[:300]:
+            return "npz" if b".npy" in data[:300] else "xlsx"
+    check_is_not_foreign(source)
+    if known not in ("parquet", "xlsx") and not (options.encoding or options.delimiter):
+        check_is_not_binary(source)
+    head = (
+        source.text(options.encoding)
+        if options.encoding
+        else data[:_HEAD].decode("utf-8", "ignore")
+    )
+    lines = head[:_HEAD].removeprefix("\ufeff").splitlines()
+    if len(data) > _HEAD and len(lines) > 1:
+        lines.pop()
+    if known in ("csv", "tsv") and not _has_table_options(options) and _starts_with_labels(lines):
+        return "fasttext"
+    kind = known or _format_from_lines(lines, "fimi" if suffix == ".dat" else "csv")
+    if not known and kind in ("fimi", "libsvm") and _has_table_options(options):
+        return kind if kind == "fimi" and options == Options(form="baskets") else "csv"
+    return "coco" if kind == "jsonl" and is_coco(data) else kind
+
+
+def _has_table_options(options: Options) -> bool:
+    return bool(options.delimiter or options.form or options.header is not None)
+
+
+def _starts_with_labels(lines: list[str]) -> bool:
+    return all(re.match(r"__label__[^\s,]+\s|$", line) for line in lines[:20]) and any(lines[:20])
+
+
+def is_coco(data: bytes) -> bool:
+    """Whether it is one object with COCO's keys. It is too large to parse just for a look."""
+    head = data[: 2**20].removeprefix(b"\xef\xbb\xbf")
+    if not re.match(rb"\s*\{", head) or re.search(rb"\}\s*\n\s*\{", head):
+        return False
+    has_lists = all(re.search(rb'"%b"\s*:\s*\[' % key, data) for key in (b"images", b"categories"))
+    return has_lists and (b'"category_id"' in data or b'"file_name"' in data)
+
+
+def _format_from_lines(all_lines: list[str], default: str) -> str:
+    lines = [line.strip() for line in all_lines if line.strip()[:1] not in ("", "%", "#")][:100]
+    if not lines:
+        return default
+    if lines[0].lower().startswith(("@relation", "@attribute")):
+        return "arff"
+    if lines[0].upper().startswith(("@CONVERTED_FROM", "@ITEM=")):
+        return "spmf"
+    if lines[0] == "B":
+        return "cxt"
+    if re.match(r'\{|\[\s*(\{|\[|"|$)', lines[0]):
+        return "jsonl"
+    if 2 * sum(bool(re.search(r"(^|\s)__label__\S", line)) for line in lines) >= len(lines):
+        return "fasttext"
+    lines = [line for line in lines if not line.startswith("@")] or lines
+    if all("::" in line for line in lines[:5]) or _is_aligned_below_a_count(lines):
+        return "csv"
+    return _format_of_numbers(lines, default)
+
+
+def _is_aligned_below_a_count(lines: list[str]) -> bool:
+    has_header = len(lines) > 2 and lines[0].isdecimal() and re.search("[A-Za-z]", lines[1])
+    return bool(has_header) and all(map(_ALIGNED_ROW.fullmatch, lines[2:]))
+
+
+def _format_of_numbers(lines: list[str], default: str) -> str:
+    rows = [re.split(r"[,\s]+", line) for line in lines]
+    integers = all(re.fullmatch(r"[-0-9\s]*", line) for line in lines)
+    # "rows 0 labels" above lines of one label each is the Extreme Classification header of data
+    # without features, though it would parse as FIMI too.
+    sized = integers and len(rows[0]) == 3 and all(len(row) == 1 for row in rows[1:])
+    if sized and rows[0][1] == "0" and default != "fimi":
+        return "xc"
+    is_matrix = all(len(row) == len(rows[0]) and all(map(_BIT.fullmatch, row)) for row in rows)
+    if is_matrix and len(rows[0]) > 2:
+        return "csv"
+    if integers:
+        return "fimi"
+    # One line with features is enough, so that the libsvm reader gets to report a broken one.
+    top = [" ".join(line.partition("#")[0].split()) for line in lines[:5]]
+    has_sizes = re.fullmatch("[0-9]+ [0-9]+ [0-9]+", top[0]) and default != "fimi"
+    has_features = any(re.match("([0-9]+(, ?[0-9]+)* )?[0-9]+:[-0-9.e]+( |$)", row) for row in top)
+    only_labels = all(re.fullmatch("[-0-9][-0-9, ]*", row) for row in top)
+    return "libsvm" if has_sizes or has_features or only_labels else default

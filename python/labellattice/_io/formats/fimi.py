@@ -1,0 +1,65 @@
+"""FIMI, which is a line of integer ids for each row, and SPMF, which adds comments and names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._core import formats
+from ..._data.context import Context
+from ..._data.convert.cells import moved_labels
+from ..._data.dataset import Dataset, Origin
+from ..._data.options import Options
+from ..._support.errors import InputError
+from ..source import Source
+
+_COMMENT = re.compile(r"^[ \t]*[#%@][^\r\n]*(?:\r\n?|\n)?", re.M)
+_ITEM = re.compile(r"\s*@ITEM=(-?[0-9]{1,18})=(.*?)\s*", re.I)
+
+
+@dataclass(frozen=True)
+class SpmfLayout:
+    comments: str
+    ids: Mapping[str, int]
+    """The id of each label."""
+
+
+def read_fimi(source: Source, options: Options) -> Dataset:
+    """The labels are the ids that occur, and those that SPMF's comments name."""
+    text = source.text(options.encoding)
+    if any(mark in text for mark in "#%@") and _COMMENT.search(text):
+        return _read_spmf(text)
+    cells, ids = formats.fimi_rows(text)
+    context = Context._from_cells(cells, tuple(map(str, ids)))
+    return Dataset._from_parts("", context, Origin(format="fimi", notes=_empty_lines_note(context)))
+
+
+def _empty_lines_note(context: Context) -> tuple[str, ...]:
+    n_empty = np.count_nonzero(context._row_lengths() == 0)
+    return (f"the empty lines ({n_empty:,}) are rows with no labels",) if n_empty else ()
+
+
+def _read_spmf(text: str) -> Dataset:
+    comments = _COMMENT.findall(text)
+    # With the comments only emptied, an error has the number of its line.
+    formats.fimi_rows(_COMMENT.sub("\n", text))
+    cells, used = formats.fimi_rows(_COMMENT.sub("", text))
+    named = {int(item[1]): item[2] for item in map(_ITEM.fullmatch, comments) if item}
+    if -1 in used and -2 in used:
+        raise InputError("this is a sequence database of SPMF. Remove its marks -1 and -2 first.")
+    every = sorted({*used, *(item for item in named if item >= 0)})
+    ids = {named.get(item) or str(item): item for item in every}
+    if len(ids) < len(every):
+        twice = next(named.get(item, item) for item in every if item not in set(ids.values()))
+        raise InputError(f'two items are named "{twice}". Give each a name of its own.')
+    place = {item: at for at, item in enumerate(every)}
+    cells = moved_labels(cells, [place[item] for item in used], len(every))
+    context = Context._from_cells(cells, tuple(ids))
+    layout = SpmfLayout("".join(f"{line.rstrip()}\n" for line in comments), ids)
+    origin = Origin(
+        format="spmf", layout=layout, notes=_empty_lines_note(context), keeps_layout=True
+    )
+    return Dataset._from_parts("", context, origin)

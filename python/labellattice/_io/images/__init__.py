@@ -1,0 +1,1 @@
+"""Data sets of images with boxes: COCO and YOLO."""

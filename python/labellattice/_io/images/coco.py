@@ -1,0 +1,103 @@
+"""COCO: one JSON object with lists of images, categories and annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..._data.dataset import Dataset, Origin
+from ..._data.options import FORMAT, Options
+from ..._data.tables.frames import column_of_values
+from ..._data.tables.table import check_size
+from ..._support.errors import InputError
+from ..._support.forks import check_polars_can_run
+from ..source import Source
+from ..tables.json_values import parse_values
+from .boxes import dataset_of_boxes
+
+
+class _Box(NamedTuple):
+    image: Any
+    category: Any
+
+
+def read_coco(source: Source, options: Options) -> Dataset:
+    """One row for each image, and one label for each category, whether used or not."""
+    check_polars_can_run()
+    (_, document), *more = parse_values(source.text(options.encoding), _without_geometry)
+    if more or not isinstance(document, dict):
+        raise _not_coco_error("it is not one object")
+    images, categories = (
+        _records(document, "images", "id"),
+        _records(document, "categories", "name"),
+    )
+    row_of, class_of = _positions(images, "images"), _positions(categories, "categories")
+    rows, classes = [], []
+    for at, box in _boxes(document.get("annotations", [])):
+        try:
+            rows.append(row_of[box.image])
+            classes.append(class_of[box.category])
+        except (KeyError, TypeError):
+            key, value = (
+                ("image", box.image) if len(rows) == len(classes) else ("category", box.category)
+            )
+            raise InputError(
+                f"annotation {at + 1} has the {key}_id {value!r:.40}, which no {key} has. Add "
+                f"that {key}, or remove the annotation."
+            ) from None
+    fields = dict.fromkeys(["id", *(field for image in images for field in image)])
+    check_size(len(images), len(fields))
+    cells = {field: column_of_values([image.get(field) for image in images]) for field in fields}
+    files = cells.get("file_name")
+    are_named = files is not None and not files.has_nulls() and files.n_unique() == len(files)
+    names = [str(category["name"]) for category in categories]
+    id_column = "file_name" if are_named else "id"
+    return dataset_of_boxes(source.path, cells, id_column, names, (rows, classes), Origin())
+
+
+def _without_geometry(record: dict[str, Any]) -> Any:
+    """Outlines are most of a file. Dropped as they are parsed, they take no memory."""
+    if "image_id" in record and "category_id" in record:
+        return _Box(record["image_id"], record["category_id"])
+    return record
+
+
+def _not_coco_error(reason: str) -> InputError:
+    return InputError(f'this is not COCO: {reason}. To read it as a table, give {FORMAT} "jsonl".')
+
+
+def _records(document: dict[str, Any], key: str, field: str) -> list[dict[str, Any]]:
+    records = document.get(key)
+    if not isinstance(records, list) or not all(
+        isinstance(record, dict) and isinstance(record.get("id"), int | str) and field in record
+        for record in records
+    ):
+        fields = " and ".join(dict.fromkeys(['"id"', f'"{field}"']))
+        raise _not_coco_error(f'"{key}" is not a list of objects that have {fields}')
+    return records
+
+
+def _positions(records: list[dict[str, Any]], key: str) -> dict[Any, int]:
+    positions: dict[Any, int] = {}
+    for at, record in enumerate(records):
+        if positions.setdefault(record["id"], at) != at:
+            raise InputError(f"two of the {key} have the id {record['id']!r:.40}. Renumber one.")
+    return positions
+
+
+def _boxes(annotations: Any) -> Iterator[tuple[int, _Box]]:
+    """Each with the position of its annotation. A panoptic one has several."""
+    if not isinstance(annotations, list):
+        raise _not_coco_error('"annotations" is not a list')
+    for at, annotation in enumerate(annotations):
+        match annotation:
+            case _Box():
+                yield at, annotation
+            case {"image_id": image, "segments_info": list(segments)}:
+                for segment in segments:
+                    yield at, _Box(image, isinstance(segment, dict) and segment.get("category_id"))
+            case _:
+                raise InputError(
+                    f'annotation {at + 1} lacks "image_id" or "category_id". Give a file of boxes '
+                    "or segments, and not one of captions."
+                )

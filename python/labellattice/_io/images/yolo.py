@@ -1,0 +1,238 @@
+"""YOLO: a text file for each image with a line for each box, and class names in a YAML file."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+from typing import Any, ClassVar, NamedTuple
+
+import yaml
+
+from ..._data.dataset import Dataset, Origin
+from ..._data.options import Options
+from ..._support.errors import InputError, TooLargeError, warn
+from ..._support.forks import check_polars_can_run
+from ..folders import files_under
+from ..source import Source, load, prefix_errors_with, read_bytes
+
+_IMAGES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".avif", ".dng"}
+_NAME_FILES = ("classes.txt", "labels.txt", "obj.names", "classes.names")
+_SPLITS = ("train", "val", "valid", "test")
+_NOT_LABELS = re.compile(rf"(readme.*|licen[sc]e|classes|labels|{'|'.join(_SPLITS)})\.txt", re.I)
+_BOX = re.compile(r"\s*([0-9]{1,9})(\.0*)?(\s+[-+0-9.eE]+){4,}\s*")
+_MAX_YAML_BYTES = 2**20
+
+
+class _TextLoader(yaml.SafeLoader):
+    """It guesses no types, so that a class named "no" or "1.0" keeps its name."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+
+class _Image(NamedTuple):
+    path: Path
+    """Of the image, or of its label file if the images are not there."""
+    label_file: Path | None
+    split: str | None = None
+
+
+def is_yolo_folder(files: Sequence[Path]) -> bool:
+    """Whether it has label files, judged by the first line that any of them has."""
+    for path in islice(filter(_is_label_file, files), 1000):
+        with prefix_errors_with(path):
+            if line := read_bytes(path).removeprefix(b"\xef\xbb\xbf").strip().partition(b"\n")[0]:
+                return b"." in line and _BOX.fullmatch(line.decode("latin-1")) is not None
+    return False
+
+
+def read_yolo_folder(folder: Path, options: Options) -> Dataset:
+    """All the images in or beside a folder. Its YAML file, if it has one, says which."""
+    absolute = Path(os.path.abspath(folder))
+    # The names may be above the folder, as for "labels/train" or "train/labels".
+    n_above = 2 if {"labels", "images"} & set(absolute.parts[-2:]) else 0
+    names, names_file = None, None
+    for place in (folder, *absolute.parents[:n_above]):
+        for path in sorted([*place.glob("*.yaml"), *place.glob("*.yml")]):
+            with prefix_errors_with(path):
+                source = load(path)
+                if re.search(rb"(?m)^names\s*:", source.data) and names is None:
+                    settings = _settings(source, options)
+                    if place == folder and any(settings.get(split) for split in _SPLITS):
+                        data = read_yolo(source, options)
+                        return data._replace(origin=Origin(files=(path, *data._origin.files)))
+                    names, names_file = _class_names(settings), path
+        for path in (place / name for name in _NAME_FILES):
+            if names is None and path.is_file():
+                with prefix_errors_with(path):
+                    lines = load(path).text(options.encoding).strip().splitlines()
+                names, names_file = dict(enumerate(map(str.strip, lines))), path
+    images = _images_in(absolute)
+    return _dataset(folder, absolute, images, names, [names_file] if names_file else [], options)
+
+
+def read_yolo(source: Source, options: Options) -> Dataset:
+    """The images of all the splits that a `data.yaml` lists, each once."""
+    settings, home = _settings(source, options), Path(os.path.abspath(source.path)).parent
+    images: dict[Path, _Image] = {}
+    lacking = []
+    for split in _SPLITS:
+        entries = settings.get(split) or []
+        for entry in entries if isinstance(entries, list) else [entries]:
+            if not isinstance(entry, str):
+                raise InputError(f'"{split}" is not a path or a list of paths. Correct it.')
+            if entry in ("null", "~"):
+                continue
+            if (place := _find(entry, home, settings.get("path"))) is None:
+                lacking.append(f'"{entry}" for "{split}"')
+                continue
+            for image in (
+                _listed_images(place, home, options) if place.is_file() else _images_in(place)
+            ):
+                images.setdefault(image.path, image._replace(split=split))
+    if not any(settings.get(split) for split in _SPLITS):
+        images = {image.path: image for image in _images_in(home)}
+    if lacking and not images:
+        raise InputError(
+            f"there is no {' or '.join(lacking)}. Correct the paths, or give the folder of "
+            "label files."
+        )
+    if lacking:
+        warn(f"{source.path}: there is no {' or '.join(lacking)}, so those images are left out.")
+    return _dataset(source.path, home, list(images.values()), _class_names(settings), [], options)
+
+
+def _settings(source: Source, options: Options) -> dict[str, Any]:
+    if len(source.data) > _MAX_YAML_BYTES:
+        raise TooLargeError("it is over 1 MiB, the limit for YAML. Give the folder of label files.")
+    try:
+        settings = yaml.load(source.text(options.encoding), _TextLoader)
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        reason = " ".join(str(error).split())
+        raise InputError(f"this is not plain YAML ({reason:.200}). Correct it.") from None
+    if not isinstance(settings, dict) or "names" not in settings:
+        raise InputError('this YAML file has no "names", as YOLO\'s has. Give its data.yaml.')
+    return settings
+
+
+def _class_names(settings: dict[str, Any]) -> dict[int, str]:
+    names = settings["names"]
+    by_id = dict(enumerate(names)) if isinstance(names, list) else names
+    if not isinstance(by_id, dict) or not all(
+        re.fullmatch("[0-9]{1,9}", str(key)) and isinstance(name, str)
+        for key, name in by_id.items()
+    ):
+        raise InputError('"names" is neither a list of names nor a name for each id. Correct it.')
+    return dict(sorted((int(key), name) for key, name in by_id.items()))
+
+
+def _find(entry: str, home: Path, root: object) -> Path | None:
+    """Where an entry points. Exports often keep the paths of the machine that made them."""
+    parts = PureWindowsPath(entry).parts
+    places = [home / root / entry] if isinstance(root, str) else []
+    places += [home / entry, *(home.joinpath(*parts[at:]) for at in range(len(parts)))]
+    for place in (Path(os.path.normpath(place)) for place in places):
+        if os.path.exists(place) or os.path.isdir(_swap(place, "images", "labels")):
+            return place
+    return None
+
+
+def _swap(path: Path, old: str, new: str) -> Path:
+    """The path with its last folder `old` changed to `new`."""
+    before, found, after = f"{path}{os.sep}".rpartition(f"{os.sep}{old}{os.sep}")
+    return Path(f"{before}{os.sep}{new}{os.sep}{after}") if found else path
+
+
+def _is_label_file(path: Path) -> bool:
+    return path.suffix == ".txt" and not _NOT_LABELS.fullmatch(path.name)
+
+
+def _label_files_of(image: Path) -> tuple[Path, Path]:
+    beside = image.with_suffix(".txt")
+    return _swap(beside, "images", "labels"), beside
+
+
+def _images_in(folder: Path) -> list[_Image]:
+    """Those of a folder of images or of labels. Without the images, each label file is one."""
+    twins = dict.fromkeys(
+        [folder, _swap(folder, "images", "labels"), _swap(folder, "labels", "images")]
+    )
+    files = dict.fromkeys(path for twin in twins if twin.is_dir() for path in files_under(twin))
+    label_files = dict.fromkeys(filter(_is_label_file, files))
+    images = [
+        _Image(path, next(filter(label_files.__contains__, _label_files_of(path)), None))
+        for path in files
+        if path.suffix.lower() in _IMAGES
+    ]
+    used = {image.label_file for image in images}
+    if not any(used) and label_files:
+        return [_Image(path, path) for path in label_files]
+    if spare := [path for path in label_files if path not in used]:
+        warn(f"{spare[0]} has no image, so it is left out, as are {len(spare) - 1:,} more.")
+    return images
+
+
+def _listed_images(listing: Path, home: Path, options: Options) -> Iterator[_Image]:
+    with prefix_errors_with(listing):
+        lines = load(listing).text(options.encoding).splitlines()
+    for line in filter(None, map(str.strip, lines)):
+        image = Path(os.path.normpath(listing.parent / line))
+        label_file = next(filter(os.path.isfile, _label_files_of(image)), None)
+        if label_file is None and not os.path.isfile(image):
+            if (folder := _find(str(PureWindowsPath(line).parent.as_posix()), home, None)) is None:
+                raise InputError(
+                    f'{listing.name} lists "{line:.100}", which is not there. Correct it.'
+                )
+            image = folder / PureWindowsPath(line).name
+            label_file = next(filter(os.path.isfile, _label_files_of(image)), None)
+        yield _Image(image, label_file)
+
+
+def _classes_in(path: Path, names: dict[int, str] | None, options: Options) -> list[int]:
+    classes = []
+    with prefix_errors_with(path):
+        text = Source(path, read_bytes(path)).text(options.encoding)
+        for number, line in enumerate(text.splitlines(), 1):
+            if not line.strip():
+                continue
+            if (box := _BOX.fullmatch(line)) is None:
+                raise InputError(
+                    f'line {number}: "{line:.60}" is not a class id and coordinates. Correct it.'
+                )
+            if names is not None and int(box[1]) not in names:
+                raise InputError(
+                    f"line {number}: class {box[1]} is not among the {len(names):,} that have "
+                    "names, which count from 0. Add its name."
+                )
+            classes.append(int(box[1]))
+    return classes
+
+
+def _dataset(
+    path: Path,
+    home: Path,
+    images: Sequence[_Image],
+    names: dict[int, str] | None,
+    also_read: list[Path],
+    options: Options,
+) -> Dataset:
+    import polars as pl
+
+    from .boxes import dataset_of_boxes
+
+    check_polars_can_run()
+    if not any(image.label_file for image in images):
+        raise InputError("no label files were found. Keep them in a folder labels beside images.")
+    classes = [_classes_in(i.label_file, names, options) if i.label_file else [] for i in images]
+    names = names or {each: str(each) for each in sorted({c for own in classes for c in own})}
+    position = {each: at for at, each in enumerate(names)}
+    rows = [row for row, own in enumerate(classes) for _ in own]
+    boxes = (rows, [position[each] for own in classes for each in own])
+    relative = (os.path.relpath(image.path, home).replace(os.sep, "/") for image in images)
+    cells = {"image": pl.Series(relative, dtype=pl.String)}
+    if images[0].split:
+        cells["split"] = pl.Series([image.split for image in images])
+    origin = Origin(files=tuple(also_read))
+    return dataset_of_boxes(path, cells, "image", list(names.values()), boxes, origin)
