@@ -21,6 +21,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import labellattice as ll
 from benches.baselines.thresholds import METRICS, measure
 from labellattice import classifiers as c
+from labellattice.classifiers import _tuned_decoder
 from tests.classifiers.cases import problem
 from tests.classifiers.test_scikit_learn import EXPECTED_FAILURES, PRECISE, WORDING
 
@@ -56,6 +57,7 @@ def test_it_is_a_decoder_on_out_of_fold_scores(metric):
 
 
 ESTIMATORS = [
+    c.Logistic(),
     c.ClassifierChain(LinearSVC()),
     c.LabelPowerset(KNeighborsClassifier()),
     make_pipeline(StandardScaler(), BR),
@@ -129,6 +131,13 @@ def test_given_folds_keep_their_rows_when_some_weigh_nothing(monkeypatch):
     rows = np.arange(120)
     c.TunedDecoderCV(Outside(), cv=[(rows[:80], rows[80:])]).fit(np.c_[rows, X], Y, rows % 2)
     assert Outside.seen == [(set(rows[1:80:2]), set(rows[81::2]))]
+
+
+def test_many_rows_are_sampled_for_the_rule(monkeypatch):
+    monkeypatch.setattr(Outside, "seen", [])
+    monkeypatch.setattr(_tuned_decoder, "_MAX_SCORED_CELLS", Y.size // 4)
+    c.TunedDecoderCV(Outside()).fit(X, Y)
+    assert [tuple(map(len, fold)) for fold in Outside.seen] == [(80, 10)] * 3
 
 
 def test_a_seed_repeats_the_result():

@@ -87,7 +87,8 @@ def test_the_numbers_are_those_of_a_naive_count(Y):
         ("emotions", "relabelling", "2.7% of the rows"),
         ("emotions", "relabelling", "19 of the 27"),
         ("emotions", "imbalance", "about equally common"),
-        ("emotions", "classifier", "labelset decoder"),
+        ("emotions", "classifier", "with a tuned decoder"),
+        ("emotions", "classifier", "to get whole rows right"),
         ("enron", "kind", "Mixed"),
         ("enron", "imbalance", "far rarer"),
         ("enron", "folds", "No split can put every label"),
@@ -95,7 +96,7 @@ def test_the_numbers_are_those_of_a_naive_count(Y):
         ("enron", "relabelling", "erase 29 labels"),
         ("delicious", "kind", "Label detection"),
         ("delicious", "hapaxes", "(97%)"),
-        ("delicious", "classifier", "Try a classifier chain"),
+        ("delicious", "classifier", "few will be wholly right"),
         ("multiclass", "classifier", "one multiclass model"),
         ("multiclass", "folds", "Up to 6 folds can each have every labelset"),
         ("multiclass", "relabelling", "need no relabelling"),
@@ -111,9 +112,9 @@ def test_what_is_found(case, topic, expected):
     assert (found["level"] == "hint") == (topic == "classifier")
 
 
-def test_independent_labels_suggest_binary_relevance():
+def test_the_hint_tells_independent_labels():
     Y = np.random.default_rng(0).random((500, 30)) < 0.3
-    assert "binary relevance" in advice.first_classifier(surveyed(Y)).headline
+    assert "No two labels depend" in advice.first_classifier(surveyed(Y)).evidence
 
 
 def test_a_label_that_one_part_lacks_is_named():

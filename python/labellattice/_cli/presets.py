@@ -22,6 +22,7 @@ from ..classifiers._chains import BinaryRelevance, ClassifierChain, MarkovChain
 from ..classifiers._decoder import LabelsetDecoder
 from ..classifiers._ensemble import Ensemble
 from ..classifiers._irreducible import IrreduciblePowerset
+from ..classifiers._logistic import Logistic
 from ..classifiers._powersets import FourClassPairwise, LabelPowerset, RandomKLabelsets
 from ..classifiers._tuned_decoder import TunedDecoderCV
 from ..classifiers._viterbi import ViterbiChain
@@ -72,6 +73,9 @@ def presets(
     """The named methods, each after TF-IDF, or after steps that fill in and scale the features."""
     steps = [TfidfVectorizer()] if text else [SimpleImputer(keep_empty_features=True), _Scaler()]
     estimator = _BASES[one_of(base, "--base", _BASES)]
+    if text and base == "logistic":
+        # Rows of TF-IDF have length 1, and so need a weaker penalty than standardised ones.
+        estimator = Logistic(C=10)
     if names is None and text:
         names = "br,cc,tuned"
     elif names is None:

@@ -13,6 +13,7 @@ from .._measures.summary import labelset_histogram
 from .._support.display import FrozenTable
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
+from .._support.progress import ProgressBar
 from .._support.wording import count_with_noun
 from .matching import joined, matched, named, with_labels
 from .measures import (
@@ -35,6 +36,7 @@ def evaluate(
     scores: Any = None,
     training_labels: LabelData | None = None,
     empty_score: float = 1,
+    progress: bool | None = None,
 ) -> Evaluation:
     """Measure predictions against the true labels, in all and for each label.
 
@@ -49,6 +51,7 @@ def evaluate(
         training_labels: The labels that the model was trained on, for `unseen_labelsets`.
         empty_score: The Jaccard and F1 of a row whose true and predicted labels are both empty.
             scikit-learn's default is 0.
+        progress: Whether to show a bar. `None` shows one when the work is long.
 
     Examples:
         >>> truth = [{"sea"}, {"sea", "sun"}, {"fog"}, {"fog"}]
@@ -82,7 +85,8 @@ def evaluate(
     summary["weighted_f1"] = float(ratio(by_label["f1"] @ counts.true, counts.true.sum()))
     by_label |= {"support": counts.true.astype(int), "predicted": counts.predicted.astype(int)}
     if checked is not None:
-        ranking_summary, ranking_by_label = _ranking_measures(checked, truth)
+        with ProgressBar(progress, "Evaluating") as bar:
+            ranking_summary, ranking_by_label = _ranking_measures(checked, truth, bar)
         summary, by_label = summary | ranking_summary, by_label | ranking_by_label
 
     unseen = None
@@ -116,10 +120,15 @@ def _checked_predictions(predicted: LabelData, n_rows: int) -> Context:
     return guesses
 
 
-def _ranking_measures(scores: Scores, truth: Context) -> tuple[dict[str, float], dict[str, Floats]]:
+def _ranking_measures(
+    scores: Scores, truth: Context, bar: ProgressBar
+) -> tuple[dict[str, float], dict[str, Floats]]:
     """The measures of the scores: in all, and for each label."""
     values, is_true = scores.in_order(truth.label_names), truth.to_numpy().view(bool)
-    precisions, areas = np.transpose(list(map(Ranking.of, values.T, is_true.T)))
+    precisions, areas = np.empty((2, truth.n_labels))
+    for label in range(truth.n_labels):
+        precisions[label], areas[label] = Ranking.of(values[:, label], is_true[:, label])
+        bar(label + 1, truth.n_labels)
     defined = areas[~np.isnan(areas)]
     summary = {
         "micro_average_precision": Ranking.of(values, is_true).average_precision,

@@ -13,8 +13,8 @@ from .words import count_with_verb, mark_name, name_list, percent
 
 _USUAL_FOLDS = 5
 _SIGNIFICANCE = 0.05
-# A chain's last model sees every other label, and a decoder weighs labelsets at each step.
-_MOST_CHAINED_LABELS = 2000
+# With fewer rows, cross-validation has too little to fit a decoder on.
+_LEAST_TUNED_ROWS = 20
 
 
 def folds(survey: Survey) -> Finding:
@@ -89,11 +89,7 @@ def relabelling(survey: Survey) -> Finding:
 def first_classifier(survey: Survey) -> Finding:
     method, name, reason = _choose_method(survey)
     evidence = f"{reason}{_implications_hint(survey)} Test any choice by cross-validation."
-    call = (
-        "from sklearn.linear_model import LogisticRegression\n\n"
-        f"base = LogisticRegression(max_iter=1000)\n{method}\n"
-        "# With your features: model.fit(X, labels)"
-    )
+    call = f"{method}\n# With your features, scaled or as TF-IDF: model.fit(X, labels)"
     return Finding("classifier", "hint", f"Try {name} first", evidence, call)
 
 
@@ -114,38 +110,40 @@ def _implications_hint(survey: Survey) -> str:
 def _choose_method(survey: Survey) -> tuple[str, str, str]:
     """The code of a model, its name, and the reason for it."""
     summary = survey.summary
-    separate_code = "model = ll.classifiers.BinaryRelevance(base)"
-    separate_name = "binary relevance (one model per label)"
-    chain = "ll.classifiers.ClassifierChain(base)"
     if summary.smet._multiclass and summary.n_labelsets > 1:
-        code = "model = ll.classifiers.LabelPowerset(base)"
+        code = "model = ll.classifiers.LabelPowerset(ll.classifiers.Logistic())"
         return code, "one multiclass model", "No row has two labels."
+    name = "binary relevance (one model per label)"
+    if summary.n_rows < _LEAST_TUNED_ROWS:
+        code = "model = ll.classifiers.BinaryRelevance(ll.classifiers.Logistic())"
+        return code, name, f"There are too few rows to tune more. {_dependence(survey)}"
+    code = (
+        "base = ll.classifiers.Logistic()  # for TF-IDF, C=10\n"
+        'model = ll.classifiers.TunedDecoderCV(base, metric="f1")'
+    )
+    reason = (
+        "A cut at 0.5 leaves rare labels off, so the decoder learns which labels to predict for "
+        f'your metric; "macro_f1" favours the rare ones. {_dependence(survey)}'
+    )
+    return code, f"{name} with a tuned decoder", reason
+
+
+def _dependence(survey: Survey) -> str:
+    """Whether there is more to gain from the labels' company."""
     if not _has_dependence(survey):
-        return (
-            separate_code,
-            separate_name,
-            "No two labels depend on each other by more than chance would give.",
-        )
+        return "No two labels depend on each other by more than chance would give."
+    summary = survey.summary
     a, b, bits = survey.pairs.select("a", "b", "mutual_information").row(0)
     dependent = (
         f"Labels depend on each other, most of all {mark_name(a)} and {mark_name(b)} "
         f"({in_bits(bits)})"
     )
-    if summary.n_labels > _MOST_CHAINED_LABELS:
-        return (
-            separate_code,
-            separate_name,
-            f"{dependent}, but a chain of {summary.n_labels:,} models is slow.",
-        )
     if not summary.smet.vi_is_reliable:
-        reason = f"{dependent}, and most labelsets to come will be new, which a chain can predict."
-        return f"model = {chain}", "a classifier chain", reason
-    reason = (
+        return f"{dependent}, but most labelsets to come will be new, so few will be wholly right."
+    return (
         f"{dependent}, and {percent(1 - summary.n_hapaxes / summary.n_rows)} of the rows have a "
-        "labelset that recurs, so it pays to choose among the known ones."
+        'labelset that recurs, which the metric "subset" uses to get whole rows right.'
     )
-    code = f"chain = {chain}\nmodel = ll.classifiers.LabelsetDecoder(chain)"
-    return code, "a chain with the labelset decoder", reason
 
 
 def _has_dependence(survey: Survey) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -27,6 +28,8 @@ from ._scorer import Scorer, fit_scorer, gives_margins, without_progress_bars
 
 # Rows × folds × (trains, is tested). As metadata, it loses the rows of weight 0 with all else.
 _FOLDS = "rows in folds"
+# The out-of-fold scores are dense, and a rule gains nothing from more.
+_MAX_SCORED_CELLS = 2**25
 
 
 class TunedDecoderCV(Classifier):
@@ -120,12 +123,7 @@ class TunedDecoderCV(Classifier):
         decoder = ScoreDecoder(self.metric, never_empty=self.never_empty, progress=self.progress)
         decoder._check_options()
         model = without_progress_bars(clone_with_seed(self.estimator, self._seed()))
-        folds = [
-            tuple(map(np.flatnonzero, fold))
-            for fold in training.metadata[_FOLDS].transpose(1, 2, 0)
-        ]
-        if not folds or not all(len(part) for fold in folds for part in fold):
-            raise InputError("cv gave no folds, or an empty one. Give a number or a splitter.")
+        folds = _folds(training)
         jobs = [delayed(_held_out_scores)(model, training, *fold) for fold in folds]
         jobs.append(delayed(fit_scorer)(model, training))
         *parts, scorer = self._run_fits(jobs, len(jobs))
@@ -178,6 +176,18 @@ class TunedDecoderCV(Classifier):
 
     def _cells_per_row(self) -> int:
         return self.decoder_._rule.cells_per_row
+
+
+def _folds(training: Training) -> list[tuple[Positions, Positions]]:
+    """The rows that each fold trains on, and those that it scores: a sample, if they are many."""
+    is_in = training.metadata[_FOLDS]
+    if is_in.size == 0 or not is_in.any(axis=0).all():
+        raise InputError("cv gave no folds, or an empty one. Give a number or a splitter.")
+    step = math.ceil(is_in[..., 1].sum() * training.labels.n_labels / _MAX_SCORED_CELLS)
+    return [
+        (np.flatnonzero(train), np.flatnonzero(test)[::step])
+        for train, test in is_in.transpose(1, 2, 0)
+    ]
 
 
 def _held_out_scores(model: Any, training: Training, train: Positions, test: Positions) -> Floats:

@@ -87,7 +87,12 @@ def evaluate(
         rule = decoder.rule_
         predicted = Context(decoder.predict(scores), label_names=decoder.label_names_)
     result = evaluation_of(
-        truth, predicted, scores=scores, training_labels=trained, empty_score=empty_score
+        truth,
+        predicted,
+        scores=scores,
+        training_labels=trained,
+        empty_score=empty_score,
+        progress=progress,
     )
     tell(f"Predicting {rule}.")
     with all_or_none():
