@@ -25,6 +25,8 @@ SAMPLES = {
     "cxt": ["*.cxt"],
     "csv": ["*.csv", "*.tsv"],
     "jsonl": ["*.jsonl"],
+    "layouts": [f"layouts/*.{suffix}" for suffix in ("csv", "dat", "txt", "jsonl", "npz", "zip")],
+    "coco": ["layouts/*_coco.json"],
 }
 PIECES = [
     *(bytes([byte]) for byte in b"\0\t\n\r \"#%',-.0129:;?X[\\]{|}\xff"),
@@ -62,8 +64,8 @@ def check(path, options):
         message = str(error)
         assert message.startswith(str(path.parent)), message
         return
-    if len(data) and data.context.n_labels < 10_000:
-        copy = path.with_name(f"copy{path.suffix}")
+    if len(data) and data.context.n_labels < 10_000 and data._origin.format != "coco":
+        copy = path.with_name(f"copy{data._origin.suffix}")
         write_like(data, copy)
         style = getattr(data._origin.layout, "style", None)
         if data._origin.format in ("csv", "tsv"):

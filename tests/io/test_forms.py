@@ -21,7 +21,8 @@ def lines(*records):
 
 def task(*values, **fields):
     result = [{"from_name": "what", "value": value} for value in values]
-    return {"data": {"text": "a"}, "annotations": [{"id": 1, "result": result, **fields}]}
+    counts = {"total_annotations": 1, "cancelled_annotations": 0}
+    return {"data": {"text": "a"}, **counts, "annotations": [{"id": 1, "result": result, **fields}]}
 
 
 NEED_NO_OPTIONS = {
@@ -42,6 +43,9 @@ NEED_NO_OPTIONS = {
     "checked.csv": "fog,sea,sun\nUnchecked,Checked,Unchecked\nUnchecked,Checked,Checked\n"
     "Checked,Checked,Checked\nUnchecked,Unchecked,Checked\n",
     "survey.csv": "n,ok,fog,sea,sun\n5,Yes,,Sea,\n6,No,,Sea,Sun\n7,No,Fog,Sea,Sun\n8,No,,,Sun\n",
+    "untidy survey.csv": "fog,sea,sun\n,Sea,\n, Sea,Sun\nFog,sea,Sun\n,,Sun\n",
+    "a remark.csv": "fog,sea,sun,n\n0,1,0,checked\n0,1,1,\n1,1,1,checked\n0,0,1,checked\n",
+    "no corner.csv": "fog,sea,sun,\na,0,1,0,\nb,0,1,1,\nc,1,1,1,\nd,0,0,1,\n",
     "line breaks.csv": 'id,tags\n1,sea\n2,"sun\nsea"\n3,"sea\r\nfog\r\nsun"\n4,sun\n',
     "hashes.csv": "id,label\n" + TAGS.replace("|", "#"),
     "bare list with semicolons.csv": "id,x\n1,[sea]\n2,[sun; sea]\n3,[sea; fog; sun]\n4,[sun]\n",
@@ -72,7 +76,10 @@ NEED_NO_OPTIONS = {
             task({"choices": ["sea"]}),
             task({"choices": ["sun"]}, {"start": 0, "labels": ["sea"]}),
             task({"x": 0.5, "rectanglelabels": ROWS[2]}, {"text": ["no label"]}),
-            {"annotations": task({"choices": ["sun"]})["annotations"] + [{"was_cancelled": True}]},
+            task()
+            | {
+                "annotations": task({"choices": ["sun"]})["annotations"] + [{"was_cancelled": True}]
+            },
         ]
     ),
 }
@@ -183,6 +190,8 @@ def test_label_names(read, file):
         ('id<>tags\n1<>"a<>b|c"\n', {"delimiter": "<>"}, [["a<>b", "c"]]),
         ("w,tags\nrun,a\ncat,b\n\nlabel,c\n", {"header": True}, [["a"], ["b"], ["c"]]),
         ("w,kind\nr,a\n\nlabel,c\n", {"header": True, "label_columns": -1}, [["a"], ["c"]]),
+        ("id,n1,n2\n1,3,5\n2,5,\n", {"form": "slots"}, [["3", "5"], ["5"]]),
+        ("p,w,q\n1,2.5,a\n1,3.5,b\n", {"form": "long", "id_column": "p"}, [["a", "b"]]),
         ("Q:,a\nr,1\n\ns,0\n", {"header": True}, [["a"], []]),
         ("a,b\n1,\n,1\n", {"missing": "present"}, [["a", "b"], ["a", "b"]]),
         ("id,tags\n1,NA\n2,a|b\n", {"missing": "absent"}, [[], ["a", "b"]]),
@@ -198,6 +207,9 @@ DOUBTFUL = {
     "a,b,c\n1,0,NA\n0,1,NA\n1,1,1\n": '"c" look like labels',
     "a,b,c\n1,0,0\n0,1,5\n1,1,0\n0,0,2\n": '"c" could be labels too',
     "n,kind1,kind2,rare\na,fire,air,0\nb,air,,1\nc,air,fire,1\n": "only one label",
+    "Q1 a,Q1 b,Q1 c\nrye,,oat\n,jam,oats\nrye,,\n": '"Q1 c" look like the survey columns',
+    ",tag\n0,a\n0,b\n1,a\n": "each line is read as a row",
+    "a,b,c\n1,0.5,0\n0,0,1\n1,0.25,1\n": '"b" could be labels too',
     "id,tags\n1,a~b\n2,a\n3,b~c\n4,b\n": "are labels of their own",
     "id,tags\n1,a+b\n2,b+a\n3,c\n": "the same parts in another order",
     'id,tags\n1,"herbs (mint, sage"\n2,"kale, sage"\n': "unbalanced brackets",
@@ -215,6 +227,8 @@ REFUSED = {
     "id,tags\n1,sea/sun\n2,sea\n3,fog/sun\n": "slashes",
     "id,tags\n1,sea & sun\n2,sea\n3,sun & fog\n": '" & " to split',
     "id,tags\n1,c# java\n2,java c#\n3,java\n": "spaces",
+    "t,label\nx,1\ny,NA\nz,0\n": 'holds "NA"',
+    "id,label1,label2\n1,3,5\n2,5,\n": "a tag's id",
     "a,b\nt,?\n?,t\n": "unknown is not absent",
     "tea jam\nrye\njam tea oats\n": "baskets",
     "who,day,bought\n1,5,tea\n1,5,jam\n2,5,tea\n2,6,tea\n": '"bought" and .* "who", "day"',
@@ -267,6 +281,13 @@ def test_a_survey_keeps_a_row_with_nothing_ticked(read):
 
 def test_a_name_may_start_with_a_hash(read):
     assert read("a.csv", "# of days,sea\n5,1\n7,0\n").feature_names == ("# of days",)
+
+
+def test_names_in_objects_keep_every_character(read, tmp_path):
+    name = 'a\\b "c"\né\0/\u2028😀'
+    data = read("a.jsonl", lines({"tags": [{"name": name}]}, {"tags": []}))
+    ll.write(data, tmp_path / "b.jsonl")
+    assert data.label_names == ll.read(tmp_path / "b.jsonl").label_names == (name,)
 
 
 def test_a_row_count_is_checked(read):

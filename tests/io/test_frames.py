@@ -37,6 +37,7 @@ def test_pandas_keeps_its_index_and_any_objects():
     odd = [1j, object(), None, b"x"]
     tags = [{"sea"}, np.array(["sun", "sea"]), (), frozenset(["sun"])]
     frame = pd.DataFrame({0: odd, "when": pd.Timestamp("2020"), "tags": tags}, index=[*"wxyz"])
+    frame["size"] = pd.cut([1, 2, 8, 9], 2)
     before = frame.copy()
     data = ll.read(frame)
     assert (rows_of(data), data.row_names) == (ROWS, tuple("wxyz"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pkgutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -183,7 +183,12 @@ def _items(given: object) -> list[Any]:
     """Paths and narwhals frames."""
     if not _is_path(given) and not isinstance(given, list | tuple):
         given = as_frame(given)
-    lone = _is_path(given) or hasattr(given, "read") or hasattr(given, "columns")
+    lone = (
+        _is_path(given)
+        or hasattr(given, "read")
+        or hasattr(given, "columns")
+        or isinstance(given, Mapping)
+    )
     items = list(given) if isinstance(given, Iterable) and not lone else [given]
     items = [_as_path(item) if _is_path(item) else as_frame(item) for item in items]
     if not items or not all(isinstance(item, Path) or is_frame(item) for item in items):

@@ -151,7 +151,9 @@ def reporting_damage() -> Iterator[None]:
 
     try:
         yield
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except LabelLatticeError:
+        raise
+    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise InputError(
             f"the compressed data is cut short or damaged ({error}). Get the file again."
         ) from None

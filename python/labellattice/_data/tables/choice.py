@@ -114,7 +114,7 @@ def _no_labels_error(table: Table, free: Sequence[str], options: Options) -> NoL
         *counts.proposals(table, free),
         *categories.proposals(table, free),
     ]
-    sought = options.form or "0 and 1 or lists of tags"
+    sought = f'the form "{options.form}"' if options.form else "0 and 1 or lists of tags"
     return NoLabelsError(
         f"no column holds {sought}; the columns are {quote_names(table.cells) or 'none'}",
         proposals,

@@ -12,6 +12,7 @@ from ..._support.wording import quote_names
 from ..options import LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
 from .choice import describe, proposal_for
 from .forms import categories, counts, long
+from .ids import looks_like_a_key
 from .marks import marks_in
 from .names import is_named_labels, suggests_key
 from .plan import Doubt, Found, Plan, Proposal, Strength, UnclearError
@@ -121,9 +122,11 @@ def _other_keys(table: Table, plan: Plan, options: Options) -> Iterator[Doubt]:
     """One tag a line, beside an id that repeats: the long form with a number for each line."""
     column = table.cells[plan.columns[0]]
     is_one_each = plan.form == "tags" and plan.separator is None and not column.dtype.is_nested()
+    is_one_each = is_one_each and len(plan.id_columns) < 2
     if is_one_each and not (plan.is_long or options.id_column or options.form):
-        keys = [name for name in long.keys_in(table, plan) if suggests_key(name)]
-        if keys := [name for name in keys if name not in options.reserved]:
+        taken = {*plan.columns, *plan.id_columns, *options.reserved}
+        named = (name for name in table.cells if suggests_key(name) and name not in taken)
+        if keys := [name for name in (*plan.id_columns, *named) if looks_like_a_key(table, name)]:
             yield Doubt(
                 f"each line is read as a row, but values repeat in {quote_names(keys)}, as in the "
                 "long form",

@@ -76,7 +76,8 @@ def _of_pandas(column: Any) -> pl.Series:
 
     if hasattr(column, "sparse"):
         column = column.sparse.to_dense()
-    if column.dtype == object or column.dtype.kind == "c":
+    is_plain = column.dtype.kind in "biufmM" or str(column.dtype).startswith(("str", "large_str"))
+    if not is_plain:
         cells = column.astype(object).where(column.notna(), None)
         return column_of_values(cells.tolist())
     return _of_arrow(pa.array(column, from_pandas=True))

@@ -82,12 +82,16 @@ def row_names(table: Table, id_columns: Sequence[str], owners: Rows | None) -> N
     """The ids as text, or `None` if there are none or they only number the rows from 0."""
     if not id_columns:
         return None
-    text, *more = (_id_text(table.cells[name]) for name in id_columns)
+    ids = [table.cells[name] for name in id_columns]
+    if owners is not None:
+        first = first_lines(owners)
+        ids = [column.gather(first) for column in ids]
+    text, *more = map(_id_text, ids)
     for part in more:
         text = text + KEY_SEPARATOR + part
-    if owners is not None:
-        text = text.gather(first_lines(owners))
-    if text.equals(pl.int_range(len(text), eager=True).cast(pl.String)):
+    if text.head(1).is_in(["0"]).all() and text.equals(
+        pl.int_range(len(text), eager=True).cast(pl.String)
+    ):
         return None
     return tuple(text.to_list())
 

@@ -32,12 +32,13 @@ _BOOLEANS = Spelling(
     ("true", "1", "wahr", "vrai", "verdadero"), ("false", "0", "falsch", "faux", "falso")
 )
 CROSSES = Spelling(("x", "×", "✓", "✔", "✔️", "✅"), (".", "-"))
+CHECKBOXES = Spelling(("checked", "selected"), ("unchecked", "not selected"))
 _SPELLINGS = (
     _DIGITS,
     _BOOLEANS,
     Spelling(("yes", "y"), ("no", "n")),
     Spelling(("t",), ("f",)),
-    Spelling(("checked", "selected"), ("unchecked", "not selected")),
+    CHECKBOXES,
     CROSSES,
 )
 _FEW_VALUES = 64

@@ -21,6 +21,8 @@ ANGLES = "><"
 SEPARATORS = ("|", ";", ",")
 
 _SAMPLE_CELLS = 20_000
+_PROSE_CELLS = 1000
+_WORDS_IN_PROSE = 4
 _CUT = "\x1f"
 """Marks the places at which to split, where a separator takes more than one character to find."""
 _BRACKETS = r"\((?:[^()|;,](?:[^()]|\([^()]*\))*)\)|\[[^\[\]|;,][^\[\]]*\]"
@@ -39,10 +41,11 @@ _PLAINLY_A_LIST = r"""^(?:\[\s*(?:['"\]]|np\.|[-0-9.,\s]+\]$)|(?:\{|c?\()\s*['"]
 def _list_text(column: pl.Series) -> pl.Series:
     """With commas between the items, and without the type that NumPy 2 prints around each."""
     text = stripped_text(column)
-    if text.str.contains("np.", literal=True).any():
+    whole = _joined(text)
+    if "np." in whole:
         text = text.str.replace_all(rf"(?s)({_STRING})|np\.\w+\(({_STRING}|[^()]*)\)", "${1}${2}")
-    if text.str.contains("[;|]").any():
-        if not text.str.contains("""[,'"]""").any():
+    if ";" in whole or "|" in whole:
+        if not any(mark in whole for mark in ",'\""):
             return text.str.replace_all("[;|]", ",")
         if text.str.contains(r"""['"]\s*[;|]\s*['"]""").any():
             listed = text.str.replace_all(rf"(?s)({_STRING})(?:\s*[;|])?", "${1},")
@@ -66,40 +69,56 @@ def separator_in(column: pl.Series) -> str | None:
     text = stripped_text(column)
     if has_list_text(text):
         return LIST_TEXT
-    if text.str.contains(ANGLES).any() and text.str.contains("^(<[^<>/]+>)*$").all():
+    # One long string is searched much faster than many short ones.
+    whole = _joined(text)
+    if ANGLES in whole and text.str.contains("^(<[^<>/]+>)*$").all():
         return ANGLES
-    if _has_brackets(text):
+    if "(" in whole or "[" in whole:
         text = text.str.replace_all(_BRACKETS, "()")
-    usual = next((each for each in SEPARATORS if _has(text, each)), None)
-    if usual != "|" and _has(text, "\n"):
+        whole = _joined(text)
+    usual = next((each for each in SEPARATORS if each in whole), None)
+    if usual != "|" and "\n" in whole:
         is_wrapped = text.str.contains(r"[,;]\s*\n").any()
         if usual is None or (not is_wrapped and joins_tags(text, "\n")):
             return "\n"
-    if usual != "|" and _has(text, "#"):
+    if usual != "|" and "#" in whole:
         # Beside a space or a separator it is part of a name, as in "#sea, #sun" or "c# java".
         is_in_names = text.str.contains(r"[\s,;]#|#[\s,;]").any()
         if not is_in_names and joins_tags(text, "#"):
             return "#"
-    if usual is None and _has(text, " ") and text.str.contains(r"^[0-9 ]*$").all():
+    if usual is None and " " in whole and text.str.contains(r"^[0-9 ]*$").all():
         return " "
     return usual
 
 
-def _has(text: pl.Series, part: str) -> bool:
-    return bool(text.str.contains(part, literal=True).any())
+def _joined(column: pl.Series) -> str:
+    return str(column.cast(pl.String).str.join("\0").item())
 
 
-def _has_brackets(text: pl.Series) -> bool:
-    return bool(text.str.contains(r"[(\[]").any())
+def punctuation_in(column: pl.Series) -> frozenset[str]:
+    """Which of the characters that could join tags or open a list are in a column of text."""
+    return frozenset(filter(_joined(column).__contains__, "|;,#/<([{ \n"))
+
+
+def is_prose(column: pl.Series) -> bool:
+    """Whether the first cells have too many words for tags, at whatever they might be split."""
+    cells = column.drop_nulls().head(_PROSE_CELLS).to_list()
+    whole = "|".join(cells)
+    if any(cell.lstrip().startswith(("[", "{", "(", "c(", "<")) for cell in cells[:5]):
+        return False
+    n_parts = 1 + sum(map(whole.count, "|;,\n#"))
+    has_words = re.search(r"[^\s0-9|]", whole) is not None
+    return has_words and len(whole.split()) > _WORDS_IN_PROSE * n_parts
 
 
 def joins_tags(column: pl.Series, separator: str | None) -> bool:
     """Whether the parts of cells mostly turn up in other cells too."""
     if separator is None or not is_text(column):
         return False
-    cells = stripped_text(column).head(10 * _SAMPLE_CELLS).unique().sort().head(_SAMPLE_CELLS)
-    if not _has(cells, separator):
+    top = column.head(10 * _SAMPLE_CELLS).cast(pl.String)
+    if not top.str.contains(separator, literal=True).any():
         return False
+    cells = stripped_text(top).unique().sort().head(_SAMPLE_CELLS)
     lists = split(cells, separator).list.eval(pl.element().str.strip_chars()).to_list()
     rows = [list(dict.fromkeys(filter(None, parts))) for parts in lists]
     counts = Counter(part for row in rows for part in row)
@@ -141,7 +160,7 @@ def _split_outside_brackets(text: pl.Series, separator: str) -> pl.Series:
     if separator == "#":
         # The last of several stands between tags, and one at the end is part of a name: "C#".
         text, separator = text.str.replace_all("#([^#])", f"{_CUT}$1"), _CUT
-    if not _has_brackets(text):
+    if not text.str.contains_any(["(", "["]).any():
         return text.str.split(separator)
     marked = text.str.replace_all(separator, _CUT, literal=True)
     parts = marked.str.extract_all(f"(?:{_BRACKETS}|[^{_CUT}])+")

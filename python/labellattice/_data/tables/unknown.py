@@ -34,6 +34,9 @@ def labels_of(columns: Iterable[LabelRows], n_rows: int, options: Options) -> Co
     """With the unknown and uncertain cells read as the options say."""
     extents: dict[str, Positions] = {}
     for name, present, missing, uncertain in columns:
+        if not (len(missing) or len(uncertain) or name in extents):
+            extents[name] = present
+            continue
         meanings = ((missing, options.missing), (uncertain, options.meaning_of_uncertain))
         for label, meaning in ((name, "present"), (f"{name}?", "label")):
             rows = [rows for rows, meant in meanings if meant == meaning and len(rows)]

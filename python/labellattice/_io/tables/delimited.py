@@ -185,9 +185,11 @@ def _may_have_guards(column: pl.Series) -> bool:
 def _omits_row_names(header: Sequence[str], rows: Sequence[Sequence[str]], raw: str) -> bool:
     """R's `write.table` gives the column of row names no cell in the header."""
     rows = [row for row in rows if n_filled(row)]
+    if not any(row[-1] for row in (header, *rows)):  # Each line ends with a delimiter.
+        header, rows = header[:-1], [row[:-1] for row in rows]
     longer = all(len(row) == len(header) + 1 for row in rows)
     distinct = len(rows) > 1 and len({row[0] for row in rows}) == len(rows)
-    if longer and not raw.startswith('"'):
+    if longer and header and not raw.startswith('"'):
         # A spare cell may also be a second tag, or follow a comma in a text that lacks its quotes.
         has_tags = may_run_on(header[-1]) and {r[-1] for r in rows} & {r[-2] for r in rows}
         has_ids = "," in raw and (header[0].lower() == "id" or any(r[1][:1] == " " for r in rows))

@@ -39,7 +39,7 @@ def read_json(source: Source, options: Options) -> Table:
             parsed = _parse_json_lines("".join(json.dumps(row) + "\n" for row in rows))
         except RecursionError:
             raise too_deep_error() from None
-        except FAILURES as error:
+        except (*FAILURES, UnicodeError) as error:
             raise InputError(
                 f"the records cannot form a table ({reason_of(error)}). Give each field one type."
             ) from None
@@ -87,7 +87,20 @@ def _parse_json_lines(text: str) -> tuple[pl.DataFrame, frozenset[str]]:
     names = dict.fromkeys([*(key for key in first if key in schema), *sorted(schema)])
     frame = pl.read_ndjson(data, schema={name: schema[name] for name in names})
     mixed = {c.name for c in frame.get_columns() if c.dtype == pl.String and _has_objects(c, text)}
-    return frame, frozenset(irregular | mixed)
+    json_columns = frozenset(irregular | mixed)
+    return frame.with_columns(_as_json_text(text, json_columns)), json_columns
+
+
+def _as_json_text(text: str, names: frozenset[str]) -> list[pl.Series]:
+    """These fields of each record. The text that Polars makes of an object loses its escapes."""
+    columns: dict[str, list[str | None]] = {name: [] for name in names}
+    for line in filter(str.strip, text.split("\n") if names else ()):
+        record = json.loads(line)
+        for name, cells in columns.items():
+            value = record.get(name)
+            is_plain = value is None or isinstance(value, str)
+            cells.append(value if is_plain else json.dumps(value, ensure_ascii=False))
+    return [pl.Series(name, cells, dtype=pl.String) for name, cells in columns.items()]
 
 
 def _depth(dtype: Any) -> int:

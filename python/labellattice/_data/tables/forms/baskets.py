@@ -30,7 +30,11 @@ def proposals(table: Table) -> Iterator[Proposal]:
     """Where all columns share values, the header may be a basket too."""
     names = list(table.cells)
     are_words = len(names) == 1 and " " in names[0]
-    if not table.style.typed and (are_words or sharing_values(table, names) == names):
+    if (
+        not table.style.typed
+        and "id" not in names
+        and (are_words or sharing_values(table, names) == names)
+    ):
         yield Proposal({"form": "baskets"}, "if each line, the first too, is a list of items")
 
 

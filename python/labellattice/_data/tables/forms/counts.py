@@ -49,7 +49,9 @@ def beside(table: Table, names: Sequence[str], labels: Sequence[str]) -> list[st
     names, chosen = _not_keys(names), set(labels)
     places = [at for at, name in enumerate(names) if name in chosen] or [0]
     alike = {
-        n for n in names[places[0] : places[-1]] if n not in chosen and _share_of_zeros(table, n)
+        n
+        for n in names[places[0] : places[-1]]
+        if n not in chosen and _share_of_zeros(table, n, soft=True)
     }
     for outwards in (reversed(names[: places[0]]), names[places[-1] + 1 :]):
         for name in outwards:
@@ -63,8 +65,8 @@ def _not_keys(names: Sequence[str]) -> list[str]:
     return [n for n in names if not (is_id_name(n) or suggests_key(n) or _PART_NAMES.fullmatch(n))]
 
 
-def _share_of_zeros(table: Table, name: str) -> float:
-    """Of the top of a column of whole numbers from 0 up. For any other column it is 0."""
+def _share_of_zeros(table: Table, name: str, *, soft: bool = False) -> float:
+    """Of the top of a column of whole numbers from 0 up or, if `soft`, of any from 0 to 1."""
     marks = marks_in(table, name)
     if marks is not None and not (marks.no or marks.empty):
         return 0
@@ -73,8 +75,9 @@ def _share_of_zeros(table: Table, name: str) -> float:
         return 0
     values = values if (values == 0).any() else np.nan_to_num(values)
     known = values[~np.isnan(values)]
-    are_small = (known.min() >= 0 and known[known > 0].min(initial=10) < 10) or not known.any()
-    return float(np.mean(known == 0)) if are_small and (known == known.round()).all() else 0
+    is_whole = (known == known.round()).all() and known[known > 0].min(initial=10) < 10
+    fits = known.min() >= 0 and (is_whole or not known.any() or (soft and known.max() <= 1))
+    return float(np.mean(known == 0)) if fits else 0
 
 
 def _numbers(column: pl.Series) -> NDArray[np.float64] | None:

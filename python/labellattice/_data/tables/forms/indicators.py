@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...._support.wording import quote_names
 from ...options import Options
-from ..marks import Marks, marks_in, marks_of
+from ..marks import CHECKBOXES, Marks, marks_in, marks_of
 from ..names import suggests_labels
 from ..plan import Doubt, Fit, Found, Plan, Proposal, Strength, UnclearError
 from ..table import Table, first_true
@@ -23,7 +23,7 @@ _ENOUGH_ROWS = 10
 
 def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
     """The 0/1 columns. Those with a few faulty cells count too, so that `read` reports them."""
-    marks = {name: found for name in names if (found := marks_in(table, name))}
+    marks = _without_remarks({name: found for name in names if (found := marks_in(table, name))})
     clean = {name: each for name, each in marks.items() if each.is_clean}
     in_use = {each.spelling for each in clean.values() if each.yes}
     bits = [n for n, m in clean.items() if m.is_plain or m.yes or (m.no and m.spelling in in_use)]
@@ -49,6 +49,15 @@ def takes(table: Table, names: Sequence[str], options: Options) -> bool:
     return True
 
 
+def _without_remarks(marks: dict[str, Marks]) -> dict[str, Marks]:
+    """A column or two that say "checked" beside 0/1 columns are remarks, and not checkboxes."""
+    boxes = [each for each in marks.values() if each.spelling == CHECKBOXES]
+    n_others = sum(each.is_plain and each.is_clean for each in marks.values()) if boxes else 0
+    if len(boxes) >= max(2, n_others) and any(each.no or each.empty for each in boxes):
+        return marks
+    return {name: each for name, each in marks.items() if each.spelling != CHECKBOXES}
+
+
 def _count_signed(
     marks: Mapping[str, Marks], bits: Sequence[str], signed: Sequence[str], options: Options
 ) -> bool:
@@ -71,10 +80,12 @@ def _is_by_omission(marks: Sequence[Marks]) -> bool:
 def _is_faulty(table: Table, name: str, by_omission: bool, options: Options) -> bool:
     """Whether the column is mostly marks, with a word or two among them."""
     column, marks = table.cells[name], marks_in(table, name)
-    if marks is None or marks.minus or not marks.is_marked or suggests_labels(name):
+    if marks is None or marks.minus or not marks.is_marked:
         return False
-    if options.missing and not marks.stray:
+    if not marks.stray and (options.missing or suggests_labels(name)):
         return True
+    if suggests_labels(name):
+        return False
     odd = marks.stray + marks.unknown
     if len(odd) > 2 or (not marks.unknown and all(_NUMBER.fullmatch(str(cell)) for cell in odd)):
         return False
@@ -106,17 +117,16 @@ def checked_marks(table: Table, plan: Plan, name: str) -> Marks:
     row = 0 if marks is None else first_true(marks.rows(column, marks.stray)) or 0
     held = column.dtype if marks is None else f'"{column[row]!s:.60}"'
     sound = tuple(n for n in plan.columns if (each := marks_in(table, n)) and not each.stray)
+    same = {"label_columns": plan.columns}
     proposals = [
-        Proposal({"label_columns": sound}, "to leave it out"),
-        Proposal({"form": "counts", "label_columns": plan.columns}, "for quantities"),
-        Proposal(
-            {"form": "categories", "label_columns": plan.columns}, "for a label for each value"
-        ),
+        Proposal({"label_columns": sound}, "to leave it out")
+        if sound
+        else Proposal({"form": "slots", **same}, "if each holds a tag"),
+        Proposal({"form": "counts", **same}, "for quantities"),
+        Proposal({"form": "categories", **same}, "for a label for each value"),
     ]
-    raise UnclearError(
-        f'{table.place(row)}: column "{name}" holds {held}, but a label is 0 or 1',
-        proposals if sound else proposals[1:],
-    )
+    problem = f'{table.place(row)}: column "{name}" holds {held}, but a label is 0 or 1'
+    raise UnclearError(problem, proposals)
 
 
 def read_marks(table: Table, marks: Mapping[str, Marks], options: Options) -> Found:

@@ -7,6 +7,7 @@ import json
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import polars as pl
@@ -14,9 +15,10 @@ import polars as pl
 from ...._support.wording import quote_names
 from ...options import Options
 from ..items import read_lists
-from ..marks import marks_of_values
+from ..marks import marks_in, marks_of_values
 from ..names import suggests_labels
 from ..plan import Doubt, Fit, Found, Plan, Strength, UnclearError
+from ..splitting import punctuation_in
 from ..table import Table, is_text
 from ..unknown import SAY_MISSING
 
@@ -30,6 +32,7 @@ _RESULT_KEYS = ("choices", "taxonomy")
 """Label Studio keeps labels under these keys, and under any that ends in "labels"."""
 _USUAL_COLUMNS = ("annotations", "completions", "cats")
 """Those of Label Studio and spaCy."""
+_NOT_FINAL = ("predictions", "drafts")
 _SAMPLE_ROWS = 1000
 
 
@@ -52,8 +55,11 @@ def _grade(column: pl.Series, name: str) -> Strength | None:
         # Under such a name it is a broken column of labels, which `read` reports.
         return Strength.STRONG if suggests_labels(name) else None
     items = (item for cell in cells for item in (cell if isinstance(cell, list) else [cell]))
-    if suggests_labels(name) or any(isinstance(i, Mapping) and _is_result(i) for i in items):
-        return Strength.WEAK if name == "predictions" else Strength.STRONG
+    if any(isinstance(item, Mapping) and _is_export(item) for item in items):
+        # An export has counts of 0 and 1 too, and the results of models and of unfinished work.
+        return Strength.WEAK if name in _NOT_FINAL else Strength.CERTAIN
+    if suggests_labels(name):
+        return Strength.STRONG
     mappings = list(filter(_is_mapping, cells))
     if not all(isinstance(value, int | float) for each in mappings for value in each.values()):
         return None
@@ -69,7 +75,12 @@ def is_usual_column(name: str) -> bool:
 def takes(table: Table, names: Sequence[str], options: Options) -> bool:
     if len(names) > 1 or options.tag_separator:
         return False
-    return table.remembered(_holds_objects, names[0])
+    (name,) = names
+    if (marks := marks_in(table, name)) and not marks.stray:
+        return False
+    if is_text(table.cells[name]) and table.remembered(punctuation_in, name).isdisjoint("[{"):
+        return False
+    return table.remembered(_holds_objects, name)
 
 
 def _holds_objects(column: pl.Series) -> bool:
@@ -133,10 +144,16 @@ def _python_literal(text: str) -> Any:
 
 def _is_result(cell: Mapping[Any, Any]) -> bool:
     """Whether it is an annotation of Label Studio, or a part of one."""
-    return isinstance(cell.get("result"), list) or any(
-        isinstance(value, list) and (key in _RESULT_KEYS or str(key).endswith("labels"))
-        for key, value in cell.items()
-    )
+    return isinstance(cell.get("result"), list) or any(starmap(_lists_choices, cell.items()))
+
+
+def _is_export(cell: Mapping[Any, Any]) -> bool:
+    """Whether it has one of the keys that hardly anything but Label Studio writes."""
+    return any(isinstance(cell.get(key), list) for key in ("result", *_RESULT_KEYS))
+
+
+def _lists_choices(key: object, value: object) -> bool:
+    return isinstance(value, list) and (key in _RESULT_KEYS or str(key).endswith("labels"))
 
 
 def _is_mapping(cell: Any) -> bool:
@@ -183,7 +200,7 @@ def _chosen(value: Mapping[Any, Any]) -> list[str | int]:
     return [
         "/".join(map(str, choice)) if isinstance(choice, list) else str(choice)
         for key, choices in value.items()
-        if isinstance(choices, list) and (key in _RESULT_KEYS or str(key).endswith("labels"))
+        if _lists_choices(key, choices)
         for choice in choices
     ]
 

@@ -31,7 +31,8 @@ def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
     fits = [*_running_on(names, words), *_numbered(table, words)]
     if options.form == "slots" and not fits:
         lists = [name for name in words if is_list(table.cells[name])]
-        if columns := lists or sharing_values(table, words):
+        numbered = list(filter(_NUMBERED.fullmatch, names))
+        if columns := lists or sharing_values(table, words) or numbered or words:
             fits.append(Fit("slots", tuple(columns), Strength.LAST_RESORT))
     yield from fits
 
@@ -59,6 +60,13 @@ def _numbered(table: Table, words: Sequence[str]) -> Iterator[Fit]:
 def proposals(table: Table, names: Sequence[str]) -> Iterator[Proposal]:
     if columns := sharing_values(table, [name for name in names if _holds_words(table, name)]):
         yield Proposal({"label_columns": tuple(columns)}, "if each holds a tag")
+    elif len(ids := tuple(filter(_is_slot_name, table.cells))) > 1:
+        yield Proposal({"form": "slots", "label_columns": ids}, "if each holds a tag's id")
+
+
+def _is_slot_name(name: str) -> bool:
+    numbered = _NUMBERED.fullmatch(name)
+    return numbered is not None and suggests_labels(numbered[1])
 
 
 def takes(table: Table, names: Sequence[str], options: Options) -> bool:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
+from ...._support.wording import quote_names
 from ...options import Options
 from ..marks import CROSSES, Marks, marks_in
-from ..plan import Fit, Found, Plan, Strength
+from ..names import is_unnamed
+from ..plan import Doubt, Fit, Found, Plan, Strength
 from ..table import Table
 from . import indicators
 
@@ -23,7 +27,7 @@ def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
         run = list(group) if is_option else []
         texts = {name: text for name in run if (text := _text_of(table, name))}
         if len(texts) > 1:
-            stem = os.path.commonprefix(list(texts))  # noqa: RUF071
+            stem = _stem(texts)
             first, *_, last = map(run.index, texts)
             run = [
                 n
@@ -44,7 +48,7 @@ def takes(table: Table, names: Sequence[str], options: Options) -> bool:
     if len(names) == 1 and options.form is None:
         return False
     marks = [marks_in(table, name) for name in names]
-    if not all(each and (not each.stray or _only_value(each) is not None) for each in marks):
+    if not all(each and (not each.stray or _ticks(each)) for each in marks):
         return False
     # Some tools store the option's number in place of its text, and then never a 0.
     has_numbers = any(
@@ -58,22 +62,39 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
     marks = {}
     for name in plan.columns:
         own = marks_in(table, name)
-        if own and (value := _only_value(own)) is not None:
-            marks[name] = replace(own, yes=[value], unknown=[], stray=[], spelling=CROSSES)
+        if own and (ticks := _ticks(own)):
+            marks[name] = replace(own, yes=ticks, unknown=[], stray=[], spelling=CROSSES)
         else:
             marks[name] = indicators.checked_marks(table, plan, name)
-    return indicators.read_marks(table, marks, options)
+    found = indicators.read_marks(table, marks, options)
+    if options.label_columns is None and (alike := _alike(table, plan.columns)):
+        reason = f"{quote_names(alike)} look like the survey columns, but hold several texts"
+        return replace(found, doubts=(Doubt(f"{reason}. If they are options too, correct them"),))
+    return found
 
 
-def _only_value(marks: Marks) -> object:
-    """The column's one value, if that is no mark. "NA" is nothing, but "None" is an option."""
+def _alike(table: Table, chosen: Sequence[str]) -> list[str]:
+    """Other columns of the same question, with gaps and two texts."""
+    stem = _stem(chosen)
+    others = (name for name in table.cells if len(stem) > 1 and name.startswith(stem))
+    marks = {name: marks_in(table, name) for name in others if name not in chosen}
+    return [name for name, each in marks.items() if each and each.empty and len(each.stray) == 2]
+
+
+def _stem(names: Iterable[str]) -> str:
+    return os.path.commonprefix(list(names))  # noqa: RUF071  They are no paths.
+
+
+def _ticks(marks: Marks) -> list[Any]:
+    """The spellings of the column's one value. "NA" is nothing, but "None" is an option."""
     values = marks.stray or [cell for cell in marks.unknown if str(cell).strip() == "None"]
-    return values[0] if len(values) == 1 and not (marks.yes or marks.no or marks.minus) else None
+    texts = {unicodedata.normalize("NFC", str(value).strip().casefold()) for value in values}
+    return values if len(texts) == 1 and not (marks.yes or marks.no or marks.minus) else []
 
 
 def _text_of(table: Table, name: str) -> str | None:
     marks = marks_in(table, name)
-    value = marks and _only_value(marks)
+    value = next(iter(_ticks(marks)), None) if marks else None
     return value.strip() if isinstance(value, str) and any(map(str.isalpha, value)) else None
 
 
@@ -84,7 +105,7 @@ def _is_echo(name: str, text: str) -> bool:
 def _may_be_option(table: Table, name: str) -> bool:
     """A text that all rows have is an option only if the column is named after it."""
     marks = marks_in(table, name)
-    if marks is None or marks.yes or marks.no or marks.minus:
+    if marks is None or marks.yes or marks.no or marks.minus or is_unnamed(name):
         return False
     if (text := _text_of(table, name)) is None:
         return not marks.stray

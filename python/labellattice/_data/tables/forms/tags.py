@@ -10,10 +10,19 @@ import polars as pl
 from ...._support.wording import quote_names
 from ...options import Options
 from ..items import bit_of, read_lists
-from ..marks import marks_in
+from ..marks import Marks, marks_in
 from ..names import is_named_labels, suggests_labels
 from ..plan import Doubt, Fit, Found, Plan, Proposal, Strength, UnclearError
-from ..splitting import ANGLES, LIST_TEXT, first_broken_list, joins_tags, separator_in, split
+from ..splitting import (
+    ANGLES,
+    LIST_TEXT,
+    first_broken_list,
+    is_prose,
+    joins_tags,
+    punctuation_in,
+    separator_in,
+    split,
+)
 from ..table import Table, first_true, is_list, is_text, stripped_text
 from . import objects
 
@@ -27,7 +36,7 @@ _MISSING_MARKERS = ("NA", "N/A", "NULL", "null", "NaN", "nan", "\\N")
 
 def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
     """The columns that look most like tags, all equally strong, so that several are refused."""
-    others = [n for n in names if not (marks := marks_in(table, n)) or not marks.is_clean]
+    others = [n for n in names if not _is_indicator(marks_in(table, n))]
     others = [name for name in others if not objects.takes(table, [name], options)]
     grades = {name: grade for name in others if (grade := _grade(table, name, options))}
     if not grades:
@@ -43,6 +52,13 @@ def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
     yield from (Fit("tags", (name,), strength) for name in best)
 
 
+def _is_indicator(marks: Marks | None) -> bool:
+    """Whether it has only marks and gaps. With -1 it may hold classes, as of sentiment."""
+    if marks is None or marks.stray or marks.minus:
+        return False
+    return marks.is_marked or not marks.unknown
+
+
 def _last_resorts(
     table: Table, names: Sequence[str], others: Sequence[str], options: Options
 ) -> Iterator[Fit]:
@@ -52,7 +68,7 @@ def _last_resorts(
             yield Fit("tags", (name,), Strength.WEAK)
             return
     if options.id_column or options.form:
-        texts = [name for name in others if is_text(table.cells[name])]
+        texts = [name for name in others if _has_letters(table.cells[name])]
         if options.form == "long" and not options.id_column:
             texts = texts[-1:]
         if len(only := others if len(others) == 1 else texts) == 1:
@@ -63,10 +79,12 @@ def likely_columns(table: Table, names: Sequence[str]) -> list[str]:
     """The columns that could hold one tag a row: words that repeat. Such a column is often last."""
     columns = ((name, stripped_text(table.cells[name].drop_nulls())) for name in reversed(names))
     return [
-        name
-        for name, text in columns
-        if text.n_unique() < 0.9 * len(text) and text.head(100).str.contains(r"\p{L}").any()
+        name for name, text in columns if text.n_unique() < 0.9 * len(text) and _has_letters(text)
     ][:8]
+
+
+def _has_letters(column: pl.Series) -> bool:
+    return is_text(column) and stripped_text(column.head(100)).str.contains(r"\p{L}").any()
 
 
 def takes(table: Table, names: Sequence[str], options: Options) -> bool:
@@ -90,10 +108,13 @@ def _grade(table: Table, name: str, options: Options) -> Strength | None:
         return _grade_lists(column, is_named)
     if not is_text(column):
         return by_name if column.dtype.is_integer() else None
+    is_plain = not table.remembered(punctuation_in, name)
+    if not options.tag_separator and (is_plain or (not is_named and is_prose(column))):
+        return by_name
     separator = options.tag_separator or table.remembered(separator_in, name)
     if separator == LIST_TEXT:
         return _grade_list_text(column, is_named)
-    if separator is None or not column.cast(pl.String).str.contains(separator, literal=True).any():
+    if separator is None or (options.tag_separator and not _has(column, separator)):
         return by_name
     if is_named_labels(name):
         return Strength.STRONG
@@ -108,6 +129,10 @@ def _grade(table: Table, name: str, options: Options) -> Strength | None:
     if separator in ("\n", "#") and not options.tag_separator:
         return Strength.LAST_RESORT if joins_tags(column, separator) else None
     return Strength.WEAK if repeats > 0 or items.str.contains("^[0-9]*$").all() else None
+
+
+def _has(column: pl.Series, text: str) -> bool:
+    return bool(column.cast(pl.String).str.contains(text, literal=True).any())
 
 
 def _grade_lists(column: pl.Series, is_named: bool) -> Strength | None:
