@@ -4,6 +4,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+# The benchmarks run beside the first release, which gets an environment of its own.
+FIRST := target/first-release
 RUST := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
 
 # Otherwise Cargo configures pyo3 for whichever Python comes first on the path.
@@ -39,7 +41,7 @@ lint: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-lint ## Check style an
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
-bench: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-bench ## Print one table of ratios
+bench: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-bench $(FIRST)/.product ## Print one table of ratios
 	$(BIN)/pytest -q --benchmark-quiet -o faulthandler_timeout=0 benches/bench_*.py
 
 docs: $(VENV)/.product $(VENV)/.group-docs ## Build the manual into site/
@@ -86,4 +88,10 @@ $(VENV)/.group-%: $(VENV)/.created pyproject.toml
 
 $(VENV)/.maturin: $(VENV)/.created
 	$(PIP) install --quiet 'maturin<2'
+	@touch $@
+
+$(FIRST)/.product: | $(VENV)/.created
+	$(PYTHON) -m venv $(FIRST)
+	PYO3_PYTHON=$(CURDIR)/$(FIRST)/bin/python \
+		$(FIRST)/bin/python -m pip --disable-pip-version-check install --quiet 'git+file://$(CURDIR)@d0a3dd6'
 	@touch $@

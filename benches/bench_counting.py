@@ -1,92 +1,106 @@
-"""Counting, listing and estimating, beside pyfim."""
+"""Counting and listing, beside the first release and pyfim."""
 
 import _thread
+import contextlib
+import functools
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 from statistics import median
 
-import fim
 import pytest
 
 import labellattice as ll
+from benches.data import ALL, load_context
 from benches.measure import best_seconds, run_python
+from benches.timed_jobs import Timer
 from labellattice import _core
-from tests.data import CROSS_TABLES, MULTILABEL, data_file, load, reference
+from tests.data import ROOT, data_file, load, reference, skip_for_lack
 
-LARGEST = [("delicious", 0), ("cal500", 0), ("mushroom", 0), ("chess", 1000), ("retail", 0)]
-OTHERS = [name for name in MULTILABEL + CROSS_TABLES if name not in ("delicious", "cal500")]
+# `make bench` installs it.
+RELEASE_PYTHON = ROOT / "target" / "first-release" / "bin" / "python"
+PYFIM_SECONDS = 20
+
+MIN_SUPPORTS = {"chess": [1000], "connect": [20_000], "marvel": [0, 2, 5], "youtube": [0, 2, 5]}
 # No constant of the search was chosen on these.
 UNSEEN = {
-    "enron features": (lambda: load("enron").X != 0, 100),
-    "medical features": (lambda: load("medical").X != 0, 2),
-    "cal500 transposed": (lambda: load("cal500").context.transpose(), 10),
-    "bibtex transposed": (lambda: load("bibtex").context.transpose(), 2),
-    "enron transposed": (lambda: load("enron").context.transpose(), 2),
+    "medical's features": (lambda: load("medical").X != 0, 2),
+    "slashdot's features": (lambda: load("slashdot").X != 0, 0),
+    "tmc2007's features": (lambda: load("tmc2007").X != 0, 200),
+    "genbase's features": (lambda: load("genbase").X != 0, 0),
+    "cal500 transposed": (lambda: load_context("cal500").transpose(), 10),
+    "bibtex transposed": (lambda: load_context("bibtex").transpose(), 2),
+    "enron transposed": (lambda: load_context("enron").transpose(), 2),
+    "forum transposed": (lambda: load_context("forum").transpose(), 4),
 }
+CASES = [(name, least) for name in ALL for least in MIN_SUPPORTS.get(name, [0])]
+CASES += [(name, least) for name, (_, least) in UNSEEN.items()]
 
 
-def pyfim_calls(context, min_support):
-    """pyfim's two miners of closed sets. They leave out the top and an empty bottom."""
-    offsets, labels = (part.tolist() for part in context._cells.csr())
-    rows = [labels[start:end] for start, end in pairwise(offsets)]
-    options = {"target": "c", "supp": -max(min_support, 1), "zmin": 0, "report": "#"}
-    calls = [lambda: sum(dict(fim.eclat(rows, algo="o", **options)).values())]
-    if context.n_labels < 500:  # With many labels FP-growth is far the slower.
-        calls.append(lambda: sum(dict(fim.fpgrowth(rows, **options)).values()))
-    return calls
+def context_of(name):
+    return ll.Context(UNSEEN[name][0]()) if name in UNSEEN else load_context(name)
 
 
-def against_pyfim(context, min_support, rounds):
-    """The best times of our count on one thread and of pyfim's faster call, taken in turn."""
-    calls = pyfim_calls(context, min_support)
-    counts, ours, theirs = set(), [], {}
-    for _ in range(rounds):
-        for call in calls:
-            start = time.perf_counter()
-            counts.add(call())
-            theirs[call] = min(time.perf_counter() - start, theirs.get(call, float("inf")))
-        calls = [call for call in calls if theirs[call] < 1.3 * min(theirs.values())]
-        ours.append(seconds_to_count(context, min_support))
-    count = ll.count_concepts(context, min_support=min_support)
-    assert all(0 <= count - other <= 2 for other in counts)
-    return min(ours), min(theirs.values())
+@contextlib.contextmanager
+def ours_and_release(context):
+    if not RELEASE_PYTHON.exists():
+        skip_for_lack(f"{RELEASE_PYTHON} is missing; `make bench` installs it")
+    with Timer(sys.executable, context) as ours, Timer(RELEASE_PYTHON, context) as release:
+        yield ours.time, release.time
 
 
-def seconds_to_count(context, min_support):
-    return best_seconds(lambda: ll.count_concepts(context, min_support=min_support, n_jobs=1))
+def in_turn(ours, theirs):
+    """The median ratio of neighbouring runs, our best time, and the count.
+
+    The machine's speed drifts within seconds, so only neighbouring runs can be compared.
+    """
+    pairs = []
+    while len(pairs) < 31 and sum(map(sum, pairs)) < (1 if len(pairs) >= 3 else 8):
+        (our_seconds, count), (their_seconds, their_count) = ours(), theirs()
+        assert count == their_count
+        pairs.append((our_seconds, their_seconds))
+    return median(b / a for a, b in pairs), min(a for a, _ in pairs), count
+
+
+def pyfim_seconds(context, min_support, count):
+    """The best time of pyfim's miners of closed sets, or the limit if they pass it."""
+    best = PYFIM_SECONDS
+    # With many labels FP-growth is far the slower.
+    for miner in ["eclat", "fpgrowth"] if context.n_labels < 500 else ["eclat"]:
+        with contextlib.suppress(TimeoutError), Timer(sys.executable, context) as timer:
+            for _ in range(10):
+                seconds, found = timer.time(miner, min_support, limit=int(best) + 1)
+                assert 0 <= count - found <= 2
+                best = min(best, seconds)
+                if seconds > 0.1:
+                    break
+    return best
 
 
 def both(ours, theirs):
     return f"{ours:.3g} s against {theirs:.3g} s"
 
 
-@pytest.mark.parametrize(("name", "min_support"), LARGEST)
-def test_the_largest_data_sets(name, min_support, record, monkeypatch):
-    context, case = load(name).context, f"count {name}" + f" at {min_support}" * bool(min_support)
-    ours, theirs = against_pyfim(context, min_support, rounds=2)
-    record(f"{case}, against pyfim", theirs / ours, detail=both(ours, theirs))
-    for path in _core.counting.cpu_paths()[:-1]:
-        monkeypatch.setenv("LABELLATTICE_CPU", path)
-        ours = seconds_to_count(context, min_support)
-        record(f"{case}, {path} path", theirs / ours, detail=both(ours, theirs))
+@pytest.mark.parametrize(("name", "min_support"), CASES)
+def test_counting(name, min_support, compare):
+    context, case = context_of(name), name + f" at {min_support}" * bool(min_support)
+    with ours_and_release(context) as timers:
+        for path in _core.counting.cpu_paths():
+            jobs = [functools.partial(each, "count", min_support, cpu_path=path) for each in timers]
+            ratio, seconds, count = in_turn(*jobs)
+            detail = f"{count:,} concepts in {seconds:.3g} s"
+            compare(f"count on {path}", case, {"the first release": ratio}, detail=detail)
+    theirs = pyfim_seconds(context, min_support, count)
+    detail = both(seconds, theirs) + ", when it was stopped" * (theirs == PYFIM_SECONDS)
+    compare("count", case, {"pyfim": theirs / seconds}, detail=detail)
 
 
-def test_the_other_data_sets(record):
-    times = {name: against_pyfim(load(name).context, 0, rounds=10) for name in OTHERS}
-    ratios = {name: theirs / ours for name, (ours, theirs) in times.items()}
-    detail = ", ".join(f"{name} {ratios[name]:.2g}" for name in sorted(ratios, key=ratios.get))
-    worst = min(ratios.values())
-    record(f"count {len(OTHERS)} other sets, least ratio", worst, detail=detail)
-
-
-@pytest.mark.parametrize("name", UNSEEN)
-def test_contexts_not_tuned_on(name, record):
-    make, min_support = UNSEEN[name]
-    ours, theirs = against_pyfim(ll.Context(make()), min_support, rounds=2)
-    case = f"count {name} at {min_support}, against pyfim"
-    record(case, theirs / ours, detail=both(ours, theirs))
+@pytest.mark.parametrize("name", ["delicious", "cal500", "mushroom", "retail", "youtube"])
+def test_listing(name, compare):
+    with ours_and_release(load_context(name)) as timers:
+        ratio, seconds, _ = in_turn(*(functools.partial(each, "list", 0) for each in timers))
+    compare("list", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
 
 
 def test_two_threads(record):
@@ -135,15 +149,6 @@ def test_ctrl_c(record):
     record("Ctrl-C, slowest stop", slowest, "s")
 
 
-@pytest.mark.parametrize("n_jobs", [1, 2])
-def test_listing(n_jobs, record):
-    data = load("delicious")
-    counting = best_seconds(lambda: ll.count_concepts(data, n_jobs=n_jobs))
-    listing = best_seconds(lambda: sum(map(len, ll.iter_concepts(data, n_jobs=n_jobs))))
-    case = f"list delicious, time over counting's, n_jobs={n_jobs}"
-    record(case, listing / counting, detail=both(listing, counting))
-
-
 def test_listing_memory(record):
     code = "import labellattice as ll, sys\n"
     code += "print(sum(map(len, ll.iter_concepts(ll.read(sys.argv[1])))))"
@@ -152,15 +157,9 @@ def test_listing_memory(record):
     record("list delicious, peak", run.megabytes, "MB")
 
 
-def test_all_of_chess_and_its_estimate(record):
+def test_all_of_chess(record):
     data, start = load("chess"), time.perf_counter()
     count = ll.count_concepts(data)
     exact = time.perf_counter() - start
     assert count == reference()["chess"]["concepts"]
     record("count all of chess", exact, "s", detail=f"{count:,} concepts")
-    start = time.perf_counter()
-    guesses = [ll.estimate_concepts(data, random_state=seed).value for seed in range(10)]
-    each = (time.perf_counter() - start) / len(guesses)
-    record("estimate chess, against counting", exact / each, detail=both(each, exact))
-    worst = max(abs(guess / count - 1) for guess in guesses)
-    record("estimate chess, worst error of 10 seeds", 100 * worst, "%")
