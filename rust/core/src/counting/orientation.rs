@@ -42,6 +42,13 @@ impl Problem {
 
 /// What it costs to make the children of the root, as given and transposed.
 fn reading_costs(context: &Context, min_support: usize) -> (f64, f64) {
+    // Columns cost least if they are equally long. On tall data that settles it, and cheaply.
+    let rows = sum_of_squares(context.rows().map(<[u32]>::len));
+    let columns =
+        context.n_ones() as f64 * context.n_ones() as f64 / context.n_labels().max(1) as f64;
+    if rows <= columns {
+        return (rows, columns);
+    }
     let mut counts = context.label_counts();
     let is_frequent = |label: &&u32| counts[**label as usize] as usize >= min_support;
     let rows = if min_support > 1 {
@@ -61,6 +68,10 @@ fn reading_cost(lengths: impl ExactSizeIterator<Item = usize> + Clone) -> f64 {
     let mean = lengths.clone().sum::<usize>() as f64 / lengths.len().max(1) as f64;
     let saved =
         long_lengths(lengths.clone()).into_iter().map(|long| long as f64 * (long as f64 - mean));
-    lengths.map(|length| (length as u64).pow(2)).fold(0, u64::saturating_add) as f64
-        - saved.sum::<f64>()
+    sum_of_squares(lengths) - saved.sum::<f64>()
+}
+
+/// It cannot overflow, since each length is at most `MAX_SIDE` and all are in memory.
+fn sum_of_squares(lengths: impl Iterator<Item = usize>) -> f64 {
+    lengths.map(|length| u64::from(length as u32).pow(2)).sum::<u64>() as f64
 }
