@@ -62,7 +62,6 @@ def resolve_min_support(min_support: object, n_rows: int) -> int:
 
 def resolve_threads(n_jobs: object) -> int:
     """The threads for the Rust core. `None` and -1 mean all cores, and -2 all but one."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if n_jobs is None:
         n_jobs = -1
     if isinstance(n_jobs, bool) or not isinstance(n_jobs, Integral) or int(n_jobs) == 0:
@@ -70,7 +69,10 @@ def resolve_threads(n_jobs: object) -> int:
     threads = int(n_jobs)
     if threads > MAX_THREADS:
         raise TooLargeError(f"n_jobs is {threads}, and the limit is {MAX_THREADS}. Lower it.")
-    return threads if threads > 0 else max((cores or 1) + 1 + threads, 1)
+    if threads > 0:
+        return threads
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max((cores or 1) + 1 + threads, 1)
 
 
 def resolve_seed(random_state: object) -> int:

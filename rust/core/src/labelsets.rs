@@ -1,6 +1,7 @@
 //! The distinct rows of a context.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
@@ -36,29 +37,39 @@ impl Labelsets {
         let number_bits = (n_rows as u32 + 1).next_power_of_two() - 1;
         let mut sets = Context::new(context.n_labels());
         let (mut counts, mut of_row) = (Vec::new(), Vec::with_capacity(n_rows));
-        let mut batch = Vec::with_capacity(BATCH);
+        let (mut keys, mut masks, mut scratch) = (Vec::new(), Vec::new(), Vec::new());
+        let (has_masks, n_slots) = (context.n_labels() <= 64, slots.len() as u64);
         for first in (0..n_rows).step_by(BATCH) {
             control.check()?;
-            batch.extend((first..n_rows).take(BATCH).map(|row| {
-                let row = context.row(row);
-                let hash = FxBuildHasher.hash_one(row).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-                (
-                    row,
-                    (((hash >> 32) * slots.len() as u64) >> 32) as usize,
-                    hash as u32 & !number_bits,
-                )
-            }));
-            std::hint::black_box(batch.iter().fold(0, |any, &(_, at, _)| any | slots[at]));
-            for (row, mut at, tag) in batch.drain(..) {
+            let rows = first..n_rows.min(first + BATCH);
+            keys.clear();
+            if has_masks {
+                keys.extend(label_masks(context, rows.clone(), &mut scratch));
+            } else {
+                keys.extend(rows.clone().map(|row| FxBuildHasher.hash_one(context.row(row))));
+            }
+            let place_and_tag = |&key: &u64| {
+                let hash = (key ^ key >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+                ((((hash >> 32) * n_slots) >> 32) as usize, hash as u32 & !number_bits)
+            };
+            std::hint::black_box(keys.iter().fold(0, |any, key| any | slots[place_and_tag(key).0]));
+            for (row, key) in rows.zip(&keys) {
+                let (mut at, tag) = place_and_tag(key);
                 let set = loop {
                     if slots[at] == 0 {
-                        sets.push_row(row.iter().copied());
+                        sets.push_row(context.row(row).iter().copied());
+                        masks.extend(has_masks.then_some(*key));
                         counts.push(0);
                         slots[at] = tag | counts.len() as u32;
                         break counts.len() - 1;
                     }
                     let set = (slots[at] & number_bits) as usize - 1;
-                    if slots[at] & !number_bits == tag && sets.row(set) == row {
+                    let is_equal = || {
+                        masks
+                            .get(set)
+                            .map_or_else(|| sets.row(set) == context.row(row), |mask| mask == key)
+                    };
+                    if slots[at] & !number_bits == tag && is_equal() {
                         break set;
                     }
                     at = if at + 1 == slots.len() { 0 } else { at + 1 };
@@ -69,6 +80,24 @@ impl Labelsets {
         }
         Ok(Self { sets, counts, of_row })
     }
+}
+
+/// Each of `rows` as one bit for each of up to 64 labels. One pass over all their labels spares a
+/// loop for each row, whose end the CPU would mispredict.
+fn label_masks(
+    context: &Context,
+    rows: Range<usize>,
+    running: &mut Vec<u64>,
+) -> impl Iterator<Item = u64> {
+    let offsets = &context.offsets()[rows.start..=rows.end];
+    let (start, mut toggled) = (offsets[0], 0);
+    running.clear();
+    running.push(0);
+    running.extend(context.entries()[start..offsets[rows.len()]].iter().map(|label| {
+        toggled ^= 1 << label;
+        toggled
+    }));
+    offsets.windows(2).map(move |ends| running[ends[0] - start] ^ running[ends[1] - start])
 }
 
 #[cfg(test)]
@@ -84,7 +113,11 @@ mod tests {
         #![proptest_config(seeded(64))]
 
         #[test]
-        fn labelsets_rebuild_the_context(context in contexts(0..300, 0..12)) {
+        fn labelsets_rebuild_the_context(
+            few_labels in contexts(0..300, 0..12), n_unused in prop_oneof![Just(0u32), 50..70u32]
+        ) {
+            let mut context = Context::new(few_labels.n_labels() + n_unused as usize);
+            few_labels.rows().for_each(|row| context.push_row(row.iter().map(|label| label + n_unused)));
             let Labelsets { sets, counts, of_row } = Labelsets::new(&context);
             prop_assert_eq!(&sets.take(of_row.iter().map(|&set| set as usize)), &context);
             prop_assert_eq!(sets.n_rows(), context.rows().collect::<BTreeSet<_>>().len());

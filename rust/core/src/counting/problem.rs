@@ -1,8 +1,8 @@
 //! A context prepared for the search, and the few concepts that the search leaves out.
 
-use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use super::bits::ensure_len;
 use super::long_rows::LongRows;
 use super::maximal::MaximalSets;
 use super::report::Reporter;
@@ -66,8 +66,9 @@ impl Problem {
     /// A problem without limits, and the order in which it keeps the labelsets.
     fn from_labelsets(labelsets: &Labelsets, control: &Control) -> Result<(Self, Vec<u32>)> {
         let Labelsets { sets, counts, of_row } = labelsets;
-        let mut order: Vec<u32> = (0..sets.n_rows() as u32).collect();
-        order.sort_by_cached_key(|&set| Reverse(sets.row(set as usize).len() as u32));
+        let longest = sets.rows().map(<[u32]>::len).max().unwrap_or(0);
+        let shortfalls = sets.rows().map(|set| (longest - set.len()) as u32).collect();
+        let order = Context::positions_by_key(shortfalls, longest + 1).entries().to_vec();
         control.check()?;
         let weights = order.iter().map(|&set| counts[set as usize]).collect();
         let sets = sets.take(order.iter().map(|&set| set as usize));
@@ -171,13 +172,17 @@ fn without_rare_labels(
     min_support: usize,
     control: &Control,
 ) -> Result<Context> {
-    let counts = context.label_counts();
-    let mut kept = Context::new(context.n_labels());
+    let is_frequent: Vec<bool> =
+        context.label_counts().iter().map(|&count| count as usize >= min_support).collect();
+    let (mut kept, mut labels) = (Context::new(context.n_labels()), Vec::new());
     for row in context.rows() {
         control.check()?;
-        kept.push_row(
-            row.iter().copied().filter(|&label| counts[label as usize] as usize >= min_support),
-        );
+        let (labels, mut len) = (ensure_len(&mut labels, row.len()), 0);
+        for &label in row {
+            labels[len] = label;
+            len += usize::from(is_frequent[label as usize]);
+        }
+        kept.push_row(labels[..len].iter().copied());
     }
     Ok(kept)
 }
