@@ -44,16 +44,17 @@ def least_objective(X, y, C, weights):
     def value(w):
         return weights @ np.logaddexp(0, -A @ w) + penalties @ w**2 / 2
 
-    while True:
+    for _ in range(200):
         errors = expit(-A @ w)
         gradient = penalties * w - (weights * errors) @ A
         hessian = (A.T * weights * errors * (1 - errors)) @ A + np.diag(penalties)
         step = np.linalg.solve(hessian, gradient)
-        if gradient @ step < 1e-9 * value(w):
-            return value(w)
+        if gradient @ step < 1e-14 * value(w):
+            break
         while value(w - step) > value(w):
             step /= 2
         w -= step
+    return value(w)
 
 
 def assert_optimal(model, X, Y, weights=1.0):
@@ -75,6 +76,44 @@ def test_the_units_of_the_features_do_not_matter(form, seed):
     X, Y = problem(200, 5, seed)
     X = X * [1e-30, 1e-3, 1, 1e6, 1e40] + [0, 5, 1.7e9, 0, -1e41]
     assert_optimal(Logistic().fit(form(X), Y), X, Y)
+
+
+def one_outlier(X, _):
+    X[0, 0] = 5e6
+    return X
+
+
+AWKWARD = {
+    "outlier": one_outlier,
+    "sparse outlier": lambda X, random: one_outlier(X * (random.random(X.shape) < 0.25), random),
+    "heavy tails": lambda X, _: np.exp(3 * X),
+    "codes for missing": lambda X, random: np.where(random.random(X.shape) < 0.02, -9999, X),
+    "shared trend": lambda X, random: X + 1e3 * random.normal(size=(len(X), 1)),
+    "powers": lambda X, _: np.hstack([(50 + 10 * X[:, :1]) ** [1, 2, 3], X[:, 1:]]),
+}
+
+
+@pytest.mark.parametrize("change", AWKWARD.values(), ids=AWKWARD)
+def test_a_plateau_is_not_taken_for_the_optimum(change):
+    X, Y = problem(300, 6)
+    X = change(X, np.random.default_rng(1))
+    assert_optimal(Logistic().fit(X, Y), X, Y)
+
+
+@pytest.mark.parametrize("value", [999_999_999, 1e99])
+@pytest.mark.parametrize("filled", [0.2, 1])
+def test_it_warns_of_an_outlier_beyond_single_precision(value, filled):
+    X, Y = problem(300)
+    X[int(300 * filled) :], X[5, 3] = 0, value
+    with pytest.warns(ll.LabelLatticeWarning, match="Column 3 of X has a value over ten million"):
+        assert np.isfinite(Logistic().fit(X, Y).coef_).all()
+
+
+@pytest.mark.parametrize("tol", [1e-1, 1e-3, 1e-6])
+def test_the_objective_is_within_tol(tol):
+    X, Y = mixed_problem()
+    least = [least_objective(X, y, 10, np.ones(len(y))) for y in Y.T]
+    assert_allclose(objectives(Logistic(10, tol=tol).fit(X, Y), X, Y, 10), least, rtol=tol)
 
 
 @pytest.mark.parametrize("C", [1, 1e3, 1e6])

@@ -37,9 +37,8 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weight: `"balanced"` gives the rows with a label the same total weight as those
             without it. `{0: a, 1: b}` weighs those without by a, and those with by b. For a flat
             `y`, the keys are its classes.
-        tol: A label is done when its last iterations have gained less than this share of its
-            objective.
-        max_iter: The most iterations for a label. Reaching it gives a warning.
+        tol: A label is done when its objective is within this share of the minimum.
+        max_iter: The most iterations for a label. One that still improves then gets a warning.
         n_jobs: The number of threads; `None` is all cores. The result does not depend on it.
         progress: Whether to show a bar while fitting. `None` shows one when a fit is long.
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .._support.errors import warn
 from .._support.estimators import is_sparse
 from ._data import Floats, Positions, as_dense
 
@@ -20,6 +21,7 @@ _DENSE_SHARE = 1 / 3
 # The solver reads this many dense columns at a time.
 _PANEL = 4
 _BATCH_CELLS = 1 << 20
+_SAMPLE_ROWS = 256
 
 
 class Design:
@@ -91,15 +93,20 @@ class Design:
             return as_dense(X[rows] if width == X.shape[1] else X[rows][:, self._dense])
 
         # Measured from one of its own values, a constant column is exactly 0.
-        heaviest = int(self._weights.argmax())
-        origin = cells(slice(heaviest, heaviest + 1))[0].astype(np.float64)
-        means, squares = np.zeros((2, width))
+        sample = cells(slice(None, None, X.shape[0] // _SAMPLE_ROWS + 1)).astype(np.float64)
+        median = np.sort(sample, axis=0)[len(sample) // 2]
+        sample -= median
+        reach = _reach(_exponents(sample).sum(axis=0), np.count_nonzero(sample, axis=0))
+        means, squares, largest = np.zeros((3, width))
         for rows in parts:
-            moved = cells(rows) - origin
+            moved = cells(rows) - median
+            largest = np.maximum(largest, np.abs(moved).max(axis=0))
+            np.clip(moved, -reach, reach, out=moved)
             means += _weighted_sum(self._weights[rows], moved)
             squares += _weighted_sum(self._weights[rows], np.square(moved, out=moved))
-        self._dense_means = origin + means
-        self._dense_scales, described = self._scaled(np.zeros(width), squares - means**2)
+        self._dense_means = median + means
+        self._dense_scales, described = self._scaled(np.zeros(width), squares - means**2, largest)
+        _check_outliers(self._dense, largest / self._dense_scales)
 
         dense = np.zeros((X.shape[0], (width // _PANEL + 1) * _PANEL), dtype=np.float32)
         dense[:, 0] = 1
@@ -111,16 +118,28 @@ class Design:
 
     def _sparse_part(self, matrix: Any) -> tuple[Any, Floats]:
         """Centring would fill these columns, so the solver does it as it goes."""
-        means = self._sparse_means = matrix.T @ self._weights
-        squares = sparse.csc_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-        self._sparse_scales, columns = self._scaled(means, squares.T @ self._weights - means**2)
-        scaled = matrix.data / np.repeat(self._sparse_scales, np.diff(matrix.indptr))
+        matrix.eliminate_zeros()
+        sizes = np.diff(matrix.indptr)
+
+        def with_values(values: NDArray[Any]) -> Any:
+            return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape[::-1])
+
+        reach = _reach(with_values(_exponents(matrix.data)).sum(axis=1), sizes).repeat(sizes)
+        clipped = np.clip(matrix.data, -reach, reach)
+        means = self._sparse_means = with_values(clipped) @ self._weights
+        variances = with_values(np.square(clipped, out=clipped)) @ self._weights - means**2
+        largest = np.zeros(len(sizes))
+        largest[sizes > 0] = np.maximum.reduceat(np.abs(matrix.data), matrix.indptr[:-1][sizes > 0])
+        self._sparse_scales, columns = self._scaled(means, variances, largest)
+        _check_outliers(self._sparse, largest / self._sparse_scales)
+        scaled = matrix.data / self._sparse_scales.repeat(sizes)
         matrix.data = scaled.astype(np.float32)
         return matrix, columns
 
-    def _scaled(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    def _scaled(self, means: Floats, variances: Floats, largest: Floats) -> tuple[Floats, Floats]:
         """Each column's scale, and its mean, variance and penalty after division by that."""
-        variances = np.maximum(variances, 1e-12 * means**2)
+        # The floor keeps the solver's products of far outliers within single precision.
+        variances = np.maximum(variances, (1e-8 * largest) ** 2)
         squares = variances + self._penalty
         scales = np.sqrt(squares)
         described = [means / scales, variances / squares, self._penalty / squares]
@@ -163,6 +182,31 @@ class _LoneFeatures:
 def _batches(count: int, cells_each: int) -> list[slice]:
     size = max(_BATCH_CELLS // max(cells_each, 1), 1)
     return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _check_outliers(features: Positions, sizes: Floats) -> None:
+    """`sizes` has the largest scaled value of each feature, and then those of any links."""
+    far = features[sizes[: len(features)] > 1e7]
+    if len(far):
+        warn(
+            f"Column {far[0]} of X has a value over ten million times its usual ones, so Logistic "
+            "may miss the best model. If it stands for a missing value, fill it. Otherwise clip "
+            "the column, or take logarithms."
+        )
+
+
+def _exponents(values: Floats) -> NDArray[np.int32]:
+    """About the binary logarithm of each value's size, and 0 for a 0."""
+    return np.asarray(np.frexp(values)[1])
+
+
+def _reach(sums_of_exponents: NDArray[Any], counts: NDArray[Any]) -> Floats:
+    """Where each column is clipped for its mean and variance: some 20 times its typical size.
+
+    An outlier's row soon lies far from the boundary, where it no longer bends the objective. Had it
+    set the column's scale, the solver would all but ignore that column.
+    """
+    return np.where(counts > 0, np.ldexp(16.0, sums_of_exponents // np.maximum(counts, 1)), np.inf)
 
 
 def _weighted_sum(weights: Floats, rows: Floats) -> Floats:

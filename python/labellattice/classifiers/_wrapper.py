@@ -15,7 +15,7 @@ class Wrapper(Classifier):
         if not isinstance(self.estimator, Classifier):
             raise InputError(
                 f"estimator is {self.estimator!r:.60}. {type(self).__name__} takes one of "
-                "labellattice's classifiers, such as ClassifierChain(LogisticRegression())."
+                "labellattice's methods over a base, such as ClassifierChain(Logistic())."
             )
         self.estimator._check_estimator()
 

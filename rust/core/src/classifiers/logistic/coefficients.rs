@@ -21,6 +21,8 @@ pub struct Line {
     pub slope: Lanes,
     /// The penalty at the start, and its first two derivatives.
     pub penalty: [Lanes; 3],
+    /// A bound on how far the objective at the start is above its minimum.
+    pub gap: Lanes,
     /// What the centring of the columns adds to each score with a step of 1.
     pub shift: Lanes,
 }
@@ -90,7 +92,7 @@ impl<'a> Coefficients<'a> {
     /// not move forgets its steps.
     pub fn turn(&mut self, step: Lanes, point: &Point, residuals: &[Lanes]) -> Line {
         let curvature = point.curvature * DIAGONAL_SHARE + 1e-20;
-        let (along_steps, scale) = self.advance(step, point.residual, curvature, residuals);
+        let (along_steps, scale, gap) = self.advance(step, point.residual, curvature, residuals);
         let oldest_first: [usize; MEMORY] = std::array::from_fn(|k| (self.newest + 1 + k) % MEMORY);
 
         let mut of_changes = [Lanes::ZERO; MEMORY];
@@ -108,18 +110,20 @@ impl<'a> Coefficients<'a> {
             of_steps[k] = of_changes[k] - along * self.inverses[k];
         }
         self.newest = oldest_first[0];
-        self.start_line(&of_steps)
+        let intercept_gap =
+            self.problem.columns[0].precondition(point.residual, curvature) * point.residual;
+        self.start_line(&of_steps, gap + intercept_gap)
     }
 
     /// Takes the step and remembers it. Returns the new gradient's product with each remembered
-    /// step, and the factor that fits the preconditioner to the last one.
+    /// step, the factor that fits the preconditioner to the last one, and the duality gap.
     fn advance(
         &mut self,
         step: Lanes,
         residual: Lanes,
         curvature: Lanes,
         residuals: &[Lanes],
-    ) -> ([Lanes; MEMORY], Lanes) {
+    ) -> ([Lanes; MEMORY], Lanes, Lanes) {
         let (problem, newest, visible) = (self.problem, self.newest, &self.visible);
         let first_link = problem.places.len();
         let sums = sum_over(
@@ -129,7 +133,7 @@ impl<'a> Coefficients<'a> {
             #[inline(always)]
             |part: &mut Part, products: &mut [Lanes]| {
                 problem.design.columns_times(part.first, residuals, products);
-                let mut sums = [Lanes::ZERO; 2 * MEMORY + 1];
+                let mut sums = [Lanes::ZERO; 2 * MEMORY + 2];
                 for (at, &product) in products.iter().enumerate() {
                     let (column, steps) = (problem.columns[part.first + at], &mut part.steps[at]);
                     steps[newest] = steps[newest] * step;
@@ -146,6 +150,11 @@ impl<'a> Coefficients<'a> {
                         sums[MEMORY + k] += steps[k] * change;
                     }
                     sums[2 * MEMORY] += column.precondition(change, curvature) * change;
+                    if part.first + at > 0 {
+                        // The objective bends at least as much as its penalty does.
+                        sums[2 * MEMORY + 1] +=
+                            gradient * (0.5 / column.penalty.max(1e-30)) * gradient;
+                    }
                 }
                 sums
             },
@@ -161,7 +170,7 @@ impl<'a> Coefficients<'a> {
         }
         self.inverses[newest] = if_usable(&|lane| 1.0 / own.0[lane], 0.0);
         let scale = if_usable(&|lane| own.0[lane] / size.0[lane], DIAGONAL_SHARE);
-        (std::array::from_fn(|k| sums[k]), scale)
+        (std::array::from_fn(|k| sums[k]), scale, sums[2 * MEMORY + 1])
     }
 
     /// Sets the direction to the preconditioned gradient, less these multiples of the changes.
@@ -195,7 +204,7 @@ impl<'a> Coefficients<'a> {
     }
 
     /// Adds these multiples of the steps to the direction, and turns it downhill.
-    fn start_line(&mut self, of_steps: &[Lanes; MEMORY]) -> Line {
+    fn start_line(&mut self, of_steps: &[Lanes; MEMORY], gap: Lanes) -> Line {
         let (columns, newest) = (self.problem.columns, self.newest);
         let [slope, squares, penalty_slope, penalty_bend, mean] = sum_over(
             self.problem.cpu,
@@ -219,7 +228,12 @@ impl<'a> Coefficients<'a> {
                 sums
             },
         );
-        Line { slope, penalty: [squares * 0.5, penalty_slope, penalty_bend], shift: mean * -1.0 }
+        Line {
+            slope,
+            gap,
+            penalty: [squares * 0.5, penalty_slope, penalty_bend],
+            shift: mean * -1.0,
+        }
     }
 }
 

@@ -27,6 +27,9 @@ pub fn descend(
     let first_objective = point.loss;
     let mut outcomes = vec![Outcome::default(); labels.len()];
     let mut gains = Vec::new();
+    // Under a very weak penalty, rounding keeps the duality gap from closing. Small gains may then
+    // be a plateau, so a label goes on while it has iterations left and gains anything at all.
+    let stalled = (1e-6 * problem.tolerance).max(1e-11);
     while gains.len() < problem.max_iterations && outcomes.iter().any(|each| !each.converged) {
         let line = coefficients.turn(step, &point, &loss.residuals);
         control.check()?;
@@ -38,12 +41,15 @@ pub fn descend(
         gains.push(step * line.slope * -0.5);
 
         // The slower the descent, the more iterations it takes to show how much is left to gain.
-        let recent = &gains[gains.len().saturating_sub(2 + gains.len() / 4)..];
+        let recent = &gains[gains.len().saturating_sub(10 + gains.len() / 4)..];
         let gain = recent.iter().fold(Lanes::ZERO, |sum, &gain| sum + gain);
+        let enough = if gains.len() < problem.max_iterations { stalled } else { problem.tolerance };
         for (lane, outcome) in outcomes.iter_mut().enumerate().filter(|(_, each)| !each.converged) {
+            let objective = objective.0[lane];
             outcome.iterations = gains.len();
-            outcome.converged = gain.0[lane] <= problem.tolerance * objective.0[lane]
-                || objective.0[lane] <= VANISHED * first_objective.0[lane];
+            outcome.converged = line.gap.0[lane] <= problem.tolerance * objective
+                || gain.0[lane] <= enough * objective
+                || objective <= VANISHED * first_objective.0[lane];
             control.advance(outcome.converged.into());
         }
     }

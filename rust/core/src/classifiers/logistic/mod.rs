@@ -30,7 +30,7 @@ const WORKING_BYTES: usize = 512 << 20;
 pub struct Column {
     /// What to take from each entry, stored or not, to centre the column.
     pub mean: f32,
-    /// The weighted mean of the squares of the centred column.
+    /// The weighted mean of the squares of the centred column, for the preconditioner.
     pub variance: f32,
     /// A coefficient w adds `penalty` × w² / 2 to the objective.
     pub penalty: f32,
@@ -68,7 +68,7 @@ pub struct Problem<'a> {
     pub class_weights: &'a [[f32; 2]],
     /// For each label, the intercept to start from. One that is infinite is left unfitted.
     pub intercepts: &'a [f32],
-    /// A label has converged when its last iterations gained at most this share of its objective.
+    /// A label has converged when its objective is within this share of the minimum.
     pub tolerance: f32,
     pub max_iterations: usize,
     pub cpu: CpuPath,
