@@ -16,7 +16,9 @@ COUNTS = [[own.count(each) for each in range(4)] for own in BOXES]
 
 def coco():
     return {
-        "images": [{"id": 50 - at, "file_name": f"{at}.jpg", "site": at % 2} for at in range(6)],
+        "images": [
+            {"id": 50 - at, "file_name": f"{at}.jpg", "site": at % 2 / 2} for at in range(6)
+        ],
         "annotations": [
             {"image_id": 50 - at, "category_id": 10 * each, "segmentation": {"counts": [1]}}
             for at, own in enumerate(BOXES)
@@ -35,7 +37,12 @@ def check(data):
 def test_coco(indent, read):
     data = read("a.json", json.dumps(coco(), indent=indent))
     check(data)
-    assert (data.row_names[1], data.column("site").sum(), data.X) == ("1.jpg", 3, None)
+    assert (data.row_names[1], data.column("site").sum(), data.X) == ("1.jpg", 1.5, None)
+
+
+def test_nesting_in_coco_is_bounded(read):
+    with pytest.raises(ll.TooLargeError, match="over 100 deep"):
+        read("a.json", json.dumps(coco()).replace("0.5", "[" * 600 + "]" * 600))
 
 
 def test_coco_files_stack_with_their_counts(file):
@@ -105,7 +112,7 @@ def test_a_folder_of_label_files(tmp_path):
     os.rename(tmp_path / "images", tmp_path / "elsewhere")
     assert len(ll.read(tmp_path / "labels")) == 5
     (tmp_path / "labels/3.txt").write_text("\n4 0.5 0.5 1 1\n")
-    with pytest.raises(ll.InputError, match=r"3\.txt, line 2: class 4 is not among the 4"):
+    with pytest.raises(ll.InputError, match=r"3\.txt: line 2: class 4 is not among the 4"):
         ll.read(tmp_path / "labels")
 
 

@@ -30,6 +30,10 @@ def format_of(source: Source, options: Options) -> str:
     check_is_not_foreign(source)
     if known not in ("parquet", "xlsx") and not (options.encoding or options.delimiter):
         check_is_not_binary(source)
+    if known == "jsonl" and is_coco(data):
+        return "coco"
+    if known not in (None, "csv", "tsv"):
+        return str(known)
     head = (
         source.text(options.encoding)
         if options.encoding
@@ -38,7 +42,7 @@ def format_of(source: Source, options: Options) -> str:
     lines = head[:_HEAD].removeprefix("\ufeff").splitlines()
     if len(data) > _HEAD and len(lines) > 1:
         lines.pop()
-    if known in ("csv", "tsv") and not _has_table_options(options) and _starts_with_labels(lines):
+    if known and not _has_table_options(options) and _starts_with_labels(lines):
         return "fasttext"
     kind = known or _format_from_lines(lines, "fimi" if suffix == ".dat" else "csv")
     if not known and kind in ("fimi", "libsvm") and _has_table_options(options):

@@ -12,7 +12,7 @@ from ..._data.tables.table import check_size
 from ..._support.errors import InputError
 from ..._support.forks import check_polars_can_run
 from ..source import Source
-from ..tables.json_values import parse_values
+from ..tables.json_values import MAX_DEPTH, parse_values, too_deep_error
 from .boxes import dataset_of_boxes
 
 
@@ -24,7 +24,10 @@ class _Box(NamedTuple):
 def read_coco(source: Source, options: Options) -> Dataset:
     """One row for each image, and one label for each category, whether used or not."""
     check_polars_can_run()
-    (_, document), *more = parse_values(source.text(options.encoding), _without_geometry)
+    # Parsing the coordinates would take a third of the time, so fractions stay as their bytes.
+    (_, document), *more = parse_values(
+        source.text(options.encoding), object_hook=_without_geometry, parse_float=str.encode
+    )
     if more or not isinstance(document, dict):
         raise _not_coco_error("it is not one object")
     images, categories = (
@@ -47,10 +50,13 @@ def read_coco(source: Source, options: Options) -> Dataset:
             ) from None
     fields = dict.fromkeys(["id", *(field for image in images for field in image)])
     check_size(len(images), len(fields))
-    cells = {field: column_of_values([image.get(field) for image in images]) for field in fields}
+    cells = {
+        field: column_of_values([_with_floats(image.get(field)) for image in images])
+        for field in fields
+    }
     files = cells.get("file_name")
     are_named = files is not None and not files.has_nulls() and files.n_unique() == len(files)
-    names = [str(category["name"]) for category in categories]
+    names = [str(_with_floats(category["name"])) for category in categories]
     id_column = "file_name" if are_named else "id"
     return dataset_of_boxes(source.path, cells, id_column, names, (rows, classes), Origin())
 
@@ -58,8 +64,21 @@ def read_coco(source: Source, options: Options) -> Dataset:
 def _without_geometry(record: dict[str, Any]) -> Any:
     """Outlines are most of a file. Dropped as they are parsed, they take no memory."""
     if "image_id" in record and "category_id" in record:
-        return _Box(record["image_id"], record["category_id"])
+        return _Box(_with_floats(record["image_id"]), _with_floats(record["category_id"]))
     return record
+
+
+def _with_floats(value: Any, depth: int = 0) -> Any:
+    if depth > MAX_DEPTH:
+        raise too_deep_error()
+    match value:
+        case bytes():
+            return float(value)
+        case list():
+            return [_with_floats(inner, depth + 1) for inner in value]
+        case dict():
+            return {key: _with_floats(inner, depth + 1) for key, inner in value.items()}
+    return value
 
 
 def _not_coco_error(reason: str) -> InputError:
@@ -95,7 +114,8 @@ def _boxes(annotations: Any) -> Iterator[tuple[int, _Box]]:
                 yield at, annotation
             case {"image_id": image, "segments_info": list(segments)}:
                 for segment in segments:
-                    yield at, _Box(image, isinstance(segment, dict) and segment.get("category_id"))
+                    category = isinstance(segment, dict) and segment.get("category_id")
+                    yield at, _Box(_with_floats(image), _with_floats(category))
             case _:
                 raise InputError(
                     f'annotation {at + 1} lacks "image_id" or "category_id". Give a file of boxes '

@@ -20,11 +20,9 @@ def too_deep_error() -> TooLargeError:
     )
 
 
-def parse_values(
-    text: str, object_hook: Callable[[dict[str, Any]], Any] | None = None
-) -> list[tuple[int, Any]]:
+def parse_values(text: str, **hooks: Callable[[Any], Any]) -> list[tuple[int, Any]]:
     """Each value at the top of the text, with its line: one for a document, or one a record."""
-    decoder = json.JSONDecoder(parse_constant=lambda _: None, object_hook=object_hook)
+    decoder = json.JSONDecoder(parse_constant=lambda _: None, **hooks)  # type: ignore[arg-type]
     try:
         values = list(_values(text, decoder))
     except RecursionError:
