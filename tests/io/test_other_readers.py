@@ -21,14 +21,17 @@ WRITING_BACK = [["split"], ["split", "--folds", "2"], ["relabel"]]
 
 
 def parts(cli, path, arguments):
-    assert cli(*arguments, path, "-o", path.parent / "out").status == 0
-    found = sorted((path.parent / "out").iterdir())
+    folder = path.parent / "out"
+    folder.mkdir()
+    output = folder / path.name if arguments == ["convert"] else folder
+    assert cli(*arguments, path, "-o", output).status == 0
+    found = sorted(folder.iterdir())
     assert found
     return found
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("arguments", WRITING_BACK, ids=" ".join)
+@pytest.mark.parametrize("arguments", [*WRITING_BACK, ["convert"]], ids=" ".join)
 def test_hugging_face_keeps_its_class_names(arguments, cli, tmp_path):
     try:
         import datasets
@@ -51,7 +54,7 @@ def test_hugging_face_keeps_its_class_names(arguments, cli, tmp_path):
         part = datasets.Dataset.from_parquet(str(path), cache_dir=str(tmp_path / "cache"))
         assert {name: part.features[name] for name in features} == features
         loaded += part.select_columns(list(features)).to_list()
-    if arguments[0] == "split":
+    if arguments[0] != "relabel":
         assert sorted(loaded, key=lambda row: row["text"]) == rows
 
 

@@ -192,6 +192,14 @@ def test_what_pandas_writes(form, suffix, tmp_path):
     np.testing.assert_array_equal(data.X.T, [depth])
 
 
+def test_class_names_that_another_format_loses_are_pointed_out(tmp_path):
+    described = json.dumps({"info": {"features": {"kind": {"names": ["a", "b", "c"]}}}})
+    frame = pl.DataFrame({"labels": [["sea"], ["sun"]], "kind": [2, 0]})
+    frame.write_parquet(tmp_path / "a.parquet", metadata={"huggingface": described})
+    with pytest.warns(ll.LabelLatticeWarning, match='"kind", but not their class names'):
+        ll.write(ll.read(tmp_path / "a.parquet"), tmp_path / "a.csv")
+
+
 @pytest.mark.parametrize("wrap", [lambda f: {"feature": f, "_type": "List"}, lambda f: [f]])
 def test_hugging_face_class_names(wrap, tmp_path):
     classes = wrap({"names": ["sun", "fog", "sea"], "_type": "ClassLabel"})
@@ -203,6 +211,9 @@ def test_hugging_face_class_names(wrap, tmp_path):
         ("sun", "fog", "sea"),
         [["sea"], ["sun", "sea"], []],
     )
+    ll.write(data, tmp_path / "copy.parquet")
+    assert pl.read_parquet_metadata(tmp_path / "copy.parquet").items() >= metadata.items()
+    assert pl.read_parquet(tmp_path / "copy.parquet").equals(pl.read_parquet(path))
     pl.DataFrame({"labels": [[2], [3]]}).write_parquet(path, metadata=metadata)
     with pytest.raises(ll.InputError, match=r"row 2: .* holds 3, .* 3 classes"):
         ll.read(path)

@@ -99,11 +99,19 @@ def column_losses(data: Dataset, *, holds_weights: bool, holds_counts: bool = Fa
     lost = [] if holds_counts or data._counts is None else ["It does not hold the counts."]
     if not holds_weights and getattr(data._columns, "weights", None) is not None:
         lost.append("It does not hold the row weights.")
+    if with_classes := _columns_with_classes(data):
+        lost.append(f"It holds the ids in {quote_names(with_classes)}, but not their class names.")
     if data._columns is not None and (per_line := data._columns.line_columns()):
         lost.append(
             f"It does not hold the columns that differ within a row: {quote_names(per_line)}."
         )
     return lost
+
+
+def _columns_with_classes(data: Dataset) -> list[str]:
+    """The columns beside the labels whose integers Hugging Face has names for."""
+    style = getattr(data._origin.layout, "style", None)
+    return [name for name in style.classes if name in data.column_names] if style else []
 
 
 def options_hint(options: Options) -> list[str]:

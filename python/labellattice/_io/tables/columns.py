@@ -49,6 +49,7 @@ class TableLayout:
         return (
             self.form not in ("indicators", "tags")
             or bool(style.runs_on or style.comments or style.has_row_count or style.json_columns)
+            or bool(style.classes)
             or len(style.delimiter) > 1
             or style.document not in (None, Document(), Document(is_bare=True))
         )

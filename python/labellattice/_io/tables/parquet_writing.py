@@ -47,7 +47,10 @@ def _in_schema_of(footer: bytes, frame: pl.DataFrame) -> Any:
             field = field.with_nullable(field.nullable or column.has_nulls())
             with contextlib.suppress(pa.ArrowException):
                 table = table.set_column(at, field, table.column(at).cast(field.type))
-    return table.replace_schema_metadata(schema.metadata)
+    # Polars keeps a file's metadata beside the Arrow schema, and not in it.
+    beside = parquet.read_metadata(io.BytesIO(b"PAR1" + footer)).metadata or {}
+    beside.pop(b"ARROW:schema", None)
+    return table.replace_schema_metadata(beside | (schema.metadata or {}) or None)
 
 
 def _arrow_table(frame: pl.DataFrame) -> Any:
