@@ -112,7 +112,7 @@ def workbook_content(cells: Mapping[str, pl.Series], style: Style) -> bytes:
             f"{_MAX_ROWS:,} and {_MAX_COLUMNS:,}. Write CSV or Parquet."
         )
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"comments": _SIGNATURE if style.has_header else ""})
         sheet = book.add_worksheet(style.sheet and re.sub(r"[][:*?/\\']", " ", style.sheet)[:31])
         dates = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
@@ -123,7 +123,7 @@ def workbook_content(cells: Mapping[str, pl.Series], style: Style) -> bytes:
                     sheet.write_boolean(row, at, value)
                 elif isinstance(value, int | float) and math.isfinite(value) and _is_exact(value):
                     sheet.write_number(row, at, value)
-                elif isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+                elif isinstance(value, datetime.date):
                     sheet.write_datetime(row, at, value, dates)
                 elif value is not None and value == value and value != "":
                     _write_text(sheet, row, at, str(value), name)
