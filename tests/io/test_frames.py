@@ -61,6 +61,19 @@ def test_a_column_that_is_dropped_for_a_slip_is_pointed_out():
         ll.Context(pl.DataFrame({"sea": [1, 0, 1], "sun": [0, 1, 2]}))
 
 
+@pytest.mark.parametrize("others", [{}, {"title": ["A", "B"]}])
+@pytest.mark.parametrize("take", [ll.read, ll.Context])
+def test_dummies_of_badly_split_tags_are_pointed_out(take, others):
+    def dummies(cells, separator):
+        return pd.Series(cells).str.get_dummies(separator).assign(**others)
+
+    with pytest.warns(ll.LabelLatticeWarning, match='" sun", "sun" differ only in outer spaces'):
+        take(dummies(["sea, sun", "sun"], ","))
+    with pytest.warns(ll.LabelLatticeWarning, match="unbalanced brackets"):
+        take(dummies(["['sea', 'sun']", "['sun']"], ", "))
+    assert take(dummies(["a) sea, b) sun", "b) sun"], ", ")).n_labels == 2
+
+
 def test_label_names_order_the_tags_of_a_table():
     context = ll.Context(pl.DataFrame(OTHERS | LABELS["text"]), label_names=["sun", "fog", "sea"])
     assert context.to_numpy()[1].tolist() == [1, 0, 1]

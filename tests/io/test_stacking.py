@@ -47,7 +47,7 @@ def test_tables_share_one_reading_of_their_columns(file):
         [file("a.csv", "n,sea,sun\n1,1,0\n"), file("b.csv", "sun;sea;n\n1;0;2\n1;1;3\n")]
     )
     assert (rows_of(data), data.X.tolist()) == ([["sea"], ["sun"], ["sea", "sun"]], [[1], [2], [3]])
-    with pytest.raises(ll.InputError, match=r"b\.csv, line 3"):
+    with pytest.raises(ll.InputError, match=r"b\.csv: line 3"):
         ll.read([file("a.csv", "sea,sun\n1,0\n"), file("b.csv", "sea,sun\n0,1\n0,?\n")])
     with pytest.warns(ll.LabelLatticeWarning, match="lacks the columns"):
         data = ll.read([file("a.csv", "sea,sun\n1,0\n"), file("b.csv", "sea,fog\n0,1\n")])

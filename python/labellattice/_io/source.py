@@ -88,10 +88,9 @@ def prefix_errors_with(path: object) -> Iterator[None]:
     except LabelLatticeError as error:
         if error._names_file:
             raise
-        located = re.match(r"(line|row) [0-9]", str(error))
         # Users get the public type, and none of the readers' own subclasses.
         kind = InputError if isinstance(error, InputError) else type(error)
-        raise named_error(kind, f"{path}{',' if located else ':'} {error}") from None
+        raise named_error(kind, f"{path}: {error}") from None
 
 
 def check_expansion(packed: int, unpacked: int, remedy: str) -> None:

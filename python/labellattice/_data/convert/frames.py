@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.errors import InputError
+from ..._support.errors import InputError, warn
 from ..._support.forks import check_polars_can_run
 from ..indexing import Names
 from .cells import Converted
+from .dummies import signs_of_a_bad_split
 from .matrices import NotABitError, from_table
 from .tags import from_column
 
@@ -84,6 +85,8 @@ def from_frame_library(data: Any, label_names: Names | None) -> Converted | None
                     f"{error} Or say what they mean: read(table, missing=...)."
                 ) from None
             raise MixedTableError(wrapped) from None
+        if signs := signs_of_a_bad_split(converted.label_names or ()):
+            warn(f"The table: {signs}.")
     index = nw.maybe_get_index(wrapped)
     if index is None or np.array_equal(index, np.arange(len(index))):
         return converted

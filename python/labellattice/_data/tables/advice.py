@@ -28,18 +28,12 @@ def find_labels(table: Table, options: Options, how_to_give: str = "") -> tuple[
         advice = _advice(table, options, error.proposals)
         give = "Correct it, or give" if error.otherwise == CORRECT_IT else "Give"
         remedy = f"{give} {advice}.{how_to_give}" if advice else error.otherwise
-        raise named_error(InputError, f"{_with_source(table, str(error))}. {remedy}") from None
-    for reason, proposals in (*found.doubts, *doubts_about(table, plan, found, options)):
+        raise named_error(InputError, f"{table.place(error.row)}: {error}. {remedy}") from None
+    for reason, proposals, row in (*found.doubts, *doubts_about(table, plan, found, options)):
         advice = _advice(table, options, proposals)
-        warn(
-            f"{_with_source(table, reason)}." + (f" Give {advice}.{how_to_give}" if advice else "")
-        )
+        remedy = f" Give {advice}.{how_to_give}" if advice else ""
+        warn(f"{table.place(row)}: {reason}.{remedy}")
     return plan, found
-
-
-def _with_source(table: Table, message: str) -> str:
-    has_place = message.startswith(tuple(f"{part.source}, " for part in table.parts))
-    return message if has_place else f"{table.parts[0].source}: {message}"
 
 
 def _advice(table: Table, options: Options, proposals: Iterable[Proposal]) -> str:

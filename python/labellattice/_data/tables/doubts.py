@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from ..._support.errors import warn
 from ..._support.wording import quote_names
+from ..convert.dummies import signs_of_a_bad_split
 from ..options import LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
 from .choice import describe, proposal_for
 from .forms import categories, counts, long
@@ -35,14 +36,12 @@ def check_last_row(table: Table, options: Options) -> None:
     cells = (str(c[-1]).strip() for c in table.cells.values() if c[-1] not in (None, ""))
     first, *rest = [*cells] or [""]
     if _TOTAL.fullmatch(first) and all(re.fullmatch(r"[-0-9.,% ]*", cell) for cell in rest):
-        problem = (
-            f'{table.place(table.n_rows - 1)}: the last row starts with "{first}", so it looks '
-            "like a row of totals"
-        )
+        last = table.n_rows - 1
+        problem = f'the last row starts with "{first}", so it looks like a row of totals'
         if options.label_columns is None:
             remedy = f"Remove it; if it is data, name the label columns with {LABEL_COLUMNS}."
-            raise UnclearError(problem, otherwise=remedy)
-        warn(f"{problem}. It is read as data.")
+            raise UnclearError(problem, otherwise=remedy, row=last)
+        warn(f"{table.place(last)}: {problem}. It is read as data.")
 
 
 def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
@@ -51,6 +50,8 @@ def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> It
         yield from _other_labels(table, plan, found, options)
     if found.is_vector and table.style.document and table.style.document.name_column:
         yield Doubt("each key is read as a row. If the keys are labels, give read a table of them")
+    if plan.form in ("indicators", "counts") and (signs := signs_of_a_bad_split(plan.columns)):
+        yield Doubt(signs)
     if plan.form in _LISTS:
         yield from _verdicts(table, plan, found, options)
         yield from _other_keys(table, plan, options)

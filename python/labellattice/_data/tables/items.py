@@ -46,8 +46,8 @@ def read_lists(
     if None in tags:
         at = tags.index(None)
         wanted = f"the id of one of its {len(declared)} classes" if declared else "a tag or an id"
-        place = table.place(int(owners[np.argmax(codes == at)]))
-        raise UnclearError(f'{place}: column "{name}" holds {distinct[at]}, which is not {wanted}')
+        problem = f'column "{name}" holds {distinct[at]}, which is not {wanted}'
+        raise UnclearError(problem, row=int(owners[np.argmax(codes == at)]))
     if declared is None:
         tags = unify_accents(tags)
     names = declared or tuple(map(str, sorted({tag for tag in tags if tag != ""})))

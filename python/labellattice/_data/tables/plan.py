@@ -74,16 +74,21 @@ class Doubt(NamedTuple):
 
     reason: str
     proposals: Sequence[Proposal] = ()
+    row: int | None = None
 
 
 class UnclearError(InputError):
     """The table cannot be read as it is. `advice` adds the proposals that work, or `otherwise`."""
 
     def __init__(
-        self, problem: str, proposals: Sequence[Proposal] = (), otherwise: str = CORRECT_IT
+        self,
+        problem: str,
+        proposals: Sequence[Proposal] = (),
+        otherwise: str = CORRECT_IT,
+        row: int | None = None,
     ) -> None:
         super().__init__(problem)
-        self.proposals, self.otherwise = proposals, otherwise
+        self.proposals, self.otherwise, self.row = proposals, otherwise, row
 
 
 class NoLabelsError(UnclearError):

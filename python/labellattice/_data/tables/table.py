@@ -122,13 +122,15 @@ class Table:
     def n_rows(self) -> int:
         return sum(part.n_rows for part in self.parts)
 
-    def place(self, row: int) -> str:
-        """The file and line of a row."""
+    def place(self, row: int | None) -> str:
+        """The file and line of a row, or else the first file."""
+        if row is None:
+            return str(self.parts[0].source)
         for part in self.parts:
             if row < part.n_rows:
                 break
             row -= part.n_rows
-        return f"{part.source}, {part.locate(row)}"
+        return f"{part.source}: {part.locate(row)}"
 
     def file_of_each_line(self) -> Rows:
         return np.repeat(np.arange(len(self.parts)), [part.n_rows for part in self.parts])

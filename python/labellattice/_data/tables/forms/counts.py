@@ -121,8 +121,8 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
 
 
 def _unknown_error(table: Table, name: str, row: int, proposal: Proposal) -> UnclearError:
-    problem = f'{table.place(row)}: the quantity in column "{name}" is unknown, which is not 0'
-    return UnclearError(problem, [proposal])
+    problem = f'the quantity in column "{name}" is unknown, which is not 0'
+    return UnclearError(problem, [proposal], row=row)
 
 
 def _counts_of(labels: Converted, quantities: Mapping[str, tuple[Any, Any]]) -> Any:
@@ -150,7 +150,8 @@ def _checked_numbers(table: Table, plan: Plan, name: str) -> NDArray[np.float64]
         return values
     others = tuple(other for other in plan.columns if other != name)
     raise UnclearError(
-        f'{table.place(row)}: column "{name}" holds "{table.cells[name][row]!s:.60}", but a '
+        f'column "{name}" holds "{table.cells[name][row]!s:.60}", but a '
         "quantity is a number from 0 up",
         [Proposal({"label_columns": others}, "to leave it out")] if others else [],
+        row=row,
     )

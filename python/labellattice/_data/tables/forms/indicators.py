@@ -125,8 +125,8 @@ def checked_marks(table: Table, plan: Plan, name: str) -> Marks:
         Proposal({"form": "counts", **same}, "for quantities"),
         Proposal({"form": "categories", **same}, "for a label for each value"),
     ]
-    problem = f'{table.place(row)}: column "{name}" holds {held}, but a label is 0 or 1'
-    raise UnclearError(problem, proposals)
+    problem = f'column "{name}" holds {held}, but a label is 0 or 1'
+    raise UnclearError(problem, proposals, row=row)
 
 
 def read_marks(table: Table, marks: Mapping[str, Marks], options: Options) -> Found:
@@ -159,7 +159,7 @@ def _unknown_error(
     kind = "unknown" if proposal is SAY_MISSING else "uncertain"
     signs = tuple(name for name, each in marks.items() if each.minus and _are_signs([each]))
     others = [Proposal({"label_columns": signs}, "if -1 is absent")] if len(signs) > 1 else []
-    problem = f'{table.place(row)}: column "{name}" {what}, and {kind} is not absent'
+    problem = f'column "{name}" {what}, and {kind} is not absent'
     alike = [n for n, m in marks.items() if n != name and (m.empty or m.unknown or m.minus)]
     if alike:
         problem += f". There are unknown or uncertain cells in {quote_names(alike)} too"
@@ -167,7 +167,7 @@ def _unknown_error(
     if 3 * (len(alike) + 1) <= len(marks):
         sound = tuple(other for other in marks if other != name and other not in alike)
         others.append(Proposal({"label_columns": sound}, "if only these are labels"))
-    return UnclearError(problem, [proposal, *others], "Fill in 0 or 1.")
+    return UnclearError(problem, [proposal, *others], "Fill in 0 or 1.", row)
 
 
 def _remarks(
@@ -186,7 +186,7 @@ def _remarks(
             row = first_true(marks.rows(column, marks.stray)) or 0
             remark = f'column "{name}" is not a label only because it holds {column[row]}'
             if table.n_rows >= _ENOUGH_ROWS or table.is_in_memory:
-                doubts.append(Doubt(f"{table.place(row)}: {remark}", [confirm]))
+                doubts.append(Doubt(remark, [confirm], row))
             else:
                 notes.append(remark)
     if alike:

@@ -93,8 +93,7 @@ def merge_lines(table: Table, plan: Plan, lines: Found) -> Found:
     for name, key in zip(plan.id_columns, keys.values(), strict=True):
         if (row := first_true(key == "")) is not None:
             raise UnclearError(
-                f'{table.place(row)}: column "{name}" is empty',
-                otherwise="Give each line the id of its row.",
+                f'column "{name}" is empty', otherwise="Give each line the id of its row.", row=row
             )
     frame = pl.DataFrame({"file": table.file_of_each_line(), **keys}).with_row_index("line")
     ranks = frame.select(pl.col("line").min().over("file", *keys).rank("dense") - 1)

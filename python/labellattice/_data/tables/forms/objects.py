@@ -100,8 +100,9 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
             rows.append(_tags_in(cells[-1]))
         except (_NotTagsError, RecursionError) as error:
             raise UnclearError(
-                f'{table.place(row)}: column "{name}" holds {error!s:.120}',
+                f'column "{name}" holds {error!s:.120}',
                 otherwise="Correct it, or name another column.",
+                row=row,
             ) from None
     doubts: list[Doubt] = []
     keys = _keys_of_all(cells)
@@ -219,9 +220,9 @@ def _true_keys(table: Table, name: str, row: int, cell: Any, options: Options) -
         says = _meaning(value, options)
         if says is None:
             raise UnclearError(
-                f'{table.place(row)}: in column "{name}", "{key}" is {value!r}, and unknown is not '
-                "absent",
+                f'in column "{name}", "{key}" is {value!r}, and unknown is not absent',
                 [SAY_MISSING],
+                row=row,
             )
         if says != "absent":
             keys.append(f"{key}?" if says == "label" else str(key))

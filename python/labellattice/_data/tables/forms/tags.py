@@ -209,10 +209,10 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
         and (row := first_true(column.is_null())) is not None
     ):
         reason = (
-            f'{table.place(row)}: "{name}" is null or missing, as in {column.null_count():,} of '
+            f'"{name}" is null or missing, as in {column.null_count():,} of '
             "the rows. They are read as having no labels"
         )
-        found = replace(found, doubts=(Doubt(reason),))
+        found = replace(found, doubts=(Doubt(reason, row=row),))
     if options.missing not in (None, "absent") or options.uncertain:
         reason = (
             'a column of tags can only take missing (--missing) "absent", so the rest is ignored'
@@ -227,14 +227,12 @@ def _check_cells(table: Table, name: str, separator: str | None) -> None:
     texts = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null)
     if not (inner.is_numeric() or inner in texts):
         raise UnclearError(
-            f'{table.place(0)}: column "{name}" holds {column.dtype}, but tags are strings or '
-            "integers",
+            f'column "{name}" holds {column.dtype}, but tags are strings or integers',
             otherwise="Name another column.",
         )
     if separator == LIST_TEXT and (row := first_broken_list(column)) is not None:
         raise UnclearError(
-            f'{table.place(row)}: column "{name}" holds lists, but "{column[row]:.60}" is not a '
-            "whole one"
+            f'column "{name}" holds lists, but "{column[row]:.60}" is not a whole one', row=row
         )
 
 
