@@ -155,6 +155,11 @@ def test_categories_equal_the_dummies_of_pandas(read):
         ll.read(frame.assign(key=range(50)), form="categories")
 
 
+def test_two_spellings_of_an_accent_are_one_category(read):
+    data = read("a.csv", "c\né\ne\u0301\né\nb\nb\n", form="categories")
+    assert (data.label_names, data.label_counts.tolist()) == (("c=b", "c=é"), [2, 3])
+
+
 def test_a_key_of_several_columns(read):
     content = "who,film,tag\n1,10,slow\n1,20,loud\n1,10,warm\n2,10,slow\n"
     data = read("a.csv", content, id_column=["who", "film"])
@@ -206,6 +211,8 @@ DOUBTFUL = {
     "a,b,c,d\n1,0,-1,1\n0,1,0,0\n1,1,1,1\n": '"c" look like labels',
     "a,b,c\n1,0,NA\n0,1,NA\n1,1,1\n": '"c" look like labels',
     "a,b,c\n1,0,0\n0,1,5\n1,1,0\n0,0,2\n": '"c" could be labels too',
+    "a,b,c\n" + "1,-1,1\n-1,1,-1\n" * 5 + "1,1,11\n": '"c" is not a label only because',
+    "__label__a,__label__b c\n__label__a d\n": "stands inside a word",
     "n,kind1,kind2,rare\na,fire,air,0\nb,air,,1\nc,air,fire,1\n": "only one label",
     "Q1 a,Q1 b,Q1 c\nrye,,oat\n,jam,oats\nrye,,\n": '"Q1 c" look like the survey columns',
     ",tag\n0,a\n0,b\n1,a\n": "each line is read as a row",
@@ -263,7 +270,7 @@ def check_advice(message, path):
 @pytest.mark.parametrize("content", DOUBTFUL, ids=DOUBTFUL.values())
 def test_a_doubtful_result_is_not_silent(content, file):
     with pytest.warns(ll.LabelLatticeWarning, match=DOUBTFUL[content]) as caught:
-        ll.read(path := file("a.csv", content))
+        ll.read(path := file("a.txt" if "__label__" in content else "a.csv", content))
     check_advice(str(caught[0].message), path)
 
 

@@ -40,6 +40,10 @@ def test_coco(indent, read):
     assert (data.row_names[1], data.column("site").sum(), data.X) == ("1.jpg", 1.5, None)
 
 
+def test_coco_ids_may_be_written_as_floats(read):
+    check(read("a.json", json.dumps(json.loads(json.dumps(coco()), parse_int=float))))
+
+
 def test_nesting_in_coco_is_bounded(read):
     with pytest.raises(ll.TooLargeError, match="over 100 deep"):
         read("a.json", json.dumps(coco()).replace("0.5", "[" * 600 + "]" * 600))

@@ -88,7 +88,9 @@ def _not_coco_error(reason: str) -> InputError:
 def _records(document: dict[str, Any], key: str, field: str) -> list[dict[str, Any]]:
     records = document.get(key)
     if not isinstance(records, list) or not all(
-        isinstance(record, dict) and isinstance(record.get("id"), int | str) and field in record
+        isinstance(record, dict)
+        and isinstance(_with_floats(record.get("id")), int | float | str)
+        and field in record
         for record in records
     ):
         fields = " and ".join(dict.fromkeys(['"id"', f'"{field}"']))
@@ -98,9 +100,9 @@ def _records(document: dict[str, Any], key: str, field: str) -> list[dict[str, A
 
 def _positions(records: list[dict[str, Any]], key: str) -> dict[Any, int]:
     positions: dict[Any, int] = {}
-    for at, record in enumerate(records):
-        if positions.setdefault(record["id"], at) != at:
-            raise InputError(f"two of the {key} have the id {record['id']!r:.40}. Renumber one.")
+    for at, own in enumerate(_with_floats(record["id"]) for record in records):
+        if positions.setdefault(own, at) != at:
+            raise InputError(f"two of the {key} have the id {own!r:.40}. Renumber one.")
     return positions
 
 

@@ -8,7 +8,8 @@ import polars as pl
 
 from ..._data.dataset import Dataset
 from ..._data.options import Options
-from ..._data.tables.table import Cells, Part, Style, Table
+from ..._data.tables.table import Cells, Part, Style, Table, first_true
+from ..._support.errors import warn
 from ..source import Source
 from .spelling import lists_of
 from .text import as_text
@@ -27,6 +28,11 @@ def read_fasttext(source: Source, options: Options) -> Table:
     lines, numbers = lines.filter(is_filled), is_filled.arg_true() + 1
     part = Part(source.path, len(lines), lambda row: f"line {numbers[row]}")
     cells = {TEXT: _text_of(lines), LABELS: _labels_of(lines)}
+    if (row := first_true(lines.str.contains(rf"[^ \t]{PREFIX}"))) is not None:
+        warn(
+            f'{source.path}: {part.locate(row)}: "{PREFIX}" stands inside a word, so it starts no '
+            "label. If it should, put a plain space before it."
+        )
     return Table(cells, (part,), Style(typed=True), raw_cells={TEXT: lines})
 
 

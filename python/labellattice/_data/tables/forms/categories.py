@@ -10,6 +10,7 @@ import polars as pl
 from ...._support.errors import InputError
 from ...convert.cells import Converted, cells_of
 from ...options import MISSING, Options
+from ..items import unify_accents
 from ..marks import UNKNOWN_WORDS
 from ..plan import Fit, Found, Plan, Proposal, Strength, UnclearError
 from ..table import Table, stripped_text
@@ -111,5 +112,5 @@ def _labels_of_values(
         known.sort(key=declared.__getitem__)
     elif not numbers.has_nulls():
         known = [known[at] for at in numbers.arg_sort()]
-    labels = {value: f"{name}={value}" for value in known}
+    labels = {v: f"{name}={spelt}" for v, spelt in zip(known, unify_accents(known), strict=True)}
     return labels | dict.fromkeys(unknown if options.missing == "label" else (), f"{name}?")

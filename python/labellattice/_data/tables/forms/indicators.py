@@ -170,6 +170,11 @@ def _unknown_error(
     return UnclearError(problem, [proposal, *others], "Fill in 0 or 1.", row)
 
 
+def _has_one_slip(table: Table, name: str, marks: Marks) -> bool:
+    has_both = bool(marks.yes and (marks.no or marks.minus))
+    return has_both and len(marks.stray) == 1 == marks.count(table.cells[name], marks.stray)
+
+
 def _remarks(
     table: Table, plan: Plan, left_out: Mapping[str, Marks]
 ) -> tuple[tuple[str, ...], tuple[Doubt, ...]]:
@@ -182,7 +187,7 @@ def _remarks(
             notes.append(f'column "{name}" is empty, and so not a label')
         elif not marks.stray and marks.is_marked and not marks.is_clean:
             alike.append(name)
-        elif marks.yes and marks.no and len(marks.stray) == 1 == marks.count(column, marks.stray):
+        elif _has_one_slip(table, name, marks):
             row = first_true(marks.rows(column, marks.stray)) or 0
             remark = f'column "{name}" is not a label only because it holds {column[row]}'
             if table.n_rows >= _ENOUGH_ROWS or table.is_in_memory:
