@@ -15,10 +15,10 @@ from .choice import describe, proposal_for
 from .forms import categories, counts, long
 from .ids import looks_like_a_key
 from .marks import marks_in
-from .names import is_named_labels, suggests_key
+from .names import is_named_labels, is_unnamed, suggests_key, suggests_labels
 from .plan import Doubt, Found, Plan, Proposal, Strength, UnclearError
 from .splitting import joins_tags
-from .table import Table, first_lines, is_text, varies_within_rows
+from .table import SHORT_COLUMN, Table, first_lines, is_text, varies_within_rows
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 _WIDE = 4
@@ -48,6 +48,7 @@ def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> It
     names = found.labels.label_names or ()
     if options.label_columns is None and options.form is None and not found.doubts:
         yield from _other_labels(table, plan, found, options)
+        yield from _coordinates(table, plan, found)
     if found.is_vector and table.style.document and table.style.document.name_column:
         yield Doubt("each key is read as a row. If the keys are labels, give read a table of them")
     if plan.form in ("indicators", "counts") and (signs := signs_of_a_bad_split(plan.columns)):
@@ -96,6 +97,26 @@ def _other_labels(table: Table, plan: Plan, found: Found, options: Options) -> I
                     f"the labels are {chosen}, but could be {describe(rival.form, rival.columns)}",
                     [proposal_for(rival), Proposal({"label_columns": plan.columns})],
                 )
+
+
+def _coordinates(table: Table, plan: Plan, found: Found) -> Iterator[Doubt]:
+    """Equally long lists of numbers, such as boxes, that were taken for want of any labels."""
+    name, labels = plan.columns[0], found.labels.label_names or ()
+    if plan.form != "tags" or found.is_vector or suggests_labels(name) or is_unnamed(name):
+        return
+    if len(table.cells) == 1 or name in table.style.classes or not all(map(str.isdecimal, labels)):
+        return
+    column = table.cells[name].drop_nulls().head(SHORT_COLUMN)
+    sizes = {len(re.findall("[0-9]+", str(cell))) for cell in column.to_list()}
+    if len(column) > 1 and len(sizes) == 1 and (size := sizes.pop()) > 1:
+        yield Doubt(
+            f'the labels are the tags in "{name}", but its cells have {size} numbers each, as '
+            "coordinates do",
+            [
+                *(Proposal({"label_columns": (n,)}) for n in table.cells if suggests_labels(n)),
+                Proposal({"label_columns": plan.columns}, "if that is right"),
+            ],
+        )
 
 
 def _verdicts(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:

@@ -30,24 +30,28 @@ def format_of(source: Source, options: Options) -> str:
     check_is_not_foreign(source)
     if known not in ("parquet", "xlsx") and not (options.encoding or options.delimiter):
         check_is_not_binary(source)
-    if known == "jsonl" and is_coco(data):
-        return "coco"
-    if known not in (None, "csv", "tsv"):
-        return str(known)
-    head = (
-        source.text(options.encoding)
-        if options.encoding
-        else data[:_HEAD].decode("utf-8", "ignore")
+    if known and known in ("csv", "tsv"):
+        is_fasttext = not _has_table_options(options) and _starts_with_labels(
+            _head(source, options)
+        )
+        return "fasttext" if is_fasttext else known
+    kind = known or _format_from_lines(
+        _head(source, options), "fimi" if suffix == ".dat" else "csv"
     )
-    lines = head[:_HEAD].removeprefix("\ufeff").splitlines()
-    if len(data) > _HEAD and len(lines) > 1:
-        lines.pop()
-    if known and not _has_table_options(options) and _starts_with_labels(lines):
-        return "fasttext"
-    kind = known or _format_from_lines(lines, "fimi" if suffix == ".dat" else "csv")
     if not known and kind in ("fimi", "libsvm") and _has_table_options(options):
         return kind if kind == "fimi" and options == Options(form="baskets") else "csv"
     return "coco" if kind == "jsonl" and is_coco(data) else kind
+
+
+def _head(source: Source, options: Options) -> list[str]:
+    """The first lines."""
+    head = (
+        source.text(options.encoding)
+        if options.encoding
+        else source.data[:_HEAD].decode("utf-8", "ignore")
+    )
+    lines = head[:_HEAD].removeprefix("\ufeff").splitlines()
+    return lines[:-1] if len(source.data) > _HEAD and len(lines) > 1 else lines
 
 
 def _has_table_options(options: Options) -> bool:

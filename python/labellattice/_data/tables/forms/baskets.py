@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from ...options import Options
 from ..marks import marks_of_values
 from ..plan import Fit, Proposal, Strength
-from ..table import Table
+from ..table import Table, is_text
 from .slots import read as read
 from .slots import sharing_values
 
@@ -27,14 +27,14 @@ def takes(table: Table, names: Sequence[str], options: Options) -> bool:
 
 
 def proposals(table: Table) -> Iterator[Proposal]:
-    """Where all columns share values, the header may be a basket too."""
+    """The header may be a basket too, if its cells recur or all columns share values."""
     names = list(table.cells)
     are_words = len(names) == 1 and " " in names[0]
-    if (
-        not table.style.typed
-        and "id" not in names
-        and (are_words or sharing_values(table, names) == names)
-    ):
+    if table.style.typed or "id" in names:
+        return
+    texts = filter(is_text, table.cells.values())
+    below = {cell for column in texts for cell in column.head(100).to_list()}
+    if are_words or not below.isdisjoint(names) or sharing_values(table, names) == names:
         yield Proposal({"form": "baskets"}, "if each line, the first too, is a list of items")
 
 
