@@ -237,6 +237,7 @@ TABLE = pl.DataFrame(S, schema=NAMES)
         (pl.DataFrame(changed(np.nan), schema=NAMES).fill_nan(None), 'row 4, column "sea"'),
         (changed(-2.5), "row 4, column 2, is -2.5.*logits.*expit"),
         (changed(np.inf), "is inf"),
+        (np.ma.masked_equal(changed(0), 0), "row 4, column 2, is missing"),
         (TABLE.rename({"sea": "Sea"}), 'no column for "sea". The nearest names are "Sea"'),
         (TABLE.drop("sun"), 'no column for "sun"'),
         (TABLE.with_columns(weight=0.5), 'not labels: "weight"'),
@@ -290,3 +291,5 @@ def test_common_checks(check):
 def test_a_clone_is_not_fitted():
     with pytest.raises(NotFittedError):
         clone(ScoreDecoder().fit(S, Y)).predict_tags(S)
+    with pytest.raises(NotFittedError):
+        _ = ScoreDecoder().rule_

@@ -15,6 +15,7 @@ S, Y = scored(40)
 VALIDATION = scored(80, seed=5)
 IDS = [f"day {row}" for row in range(40)]
 TABLE = pd.DataFrame(S, columns=NAMES)
+CSV = TABLE.to_csv(index=False)
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +42,11 @@ SAVERS = {
         name, sep=";", decimal=",", index=False, encoding="utf-8-sig", lineterminator="\r\n"
     ),
     "tabs.tsv.gz": lambda name: save_text(name, TABLE.to_csv(sep="\t", index=False) + "\n"),
+    "gaps.csv": lambda name: save_text(name, CSV.replace("\n", "\n\n,,,,,\n", 3) + " \n"),
+    "mac.csv": lambda name: save_text(name, CSV.replace("\n", "\r")),
+    "title.csv": lambda name: save_text(name, f"Scores of run 7\n\n{CSV}"),
+    "sep.csv": lambda name: save_text(name, f"sep=,\n{CSV}"),
+    "commented.csv": lambda name: np.savetxt(name, S, delimiter=",", header=",".join(NAMES)),
     "shuffled.csv": lambda name: TABLE.assign(id=IDS)[::-1].to_csv(name, index=False),
     "shuffled.parquet": TABLE.assign(id=IDS).sample(frac=1, random_state=0).to_parquet,
 }
@@ -52,6 +58,15 @@ def test_scores_as_users_save_them(cli, name):
     status, out, err = cli("evaluate", "test.csv", name, "--json")
     assert status == 0, err
     assert json.loads(out)["summary"] == pytest.approx(ll.evaluate(Y, S > 0.5, scores=S).summary)
+
+
+@pytest.mark.parametrize("text", ["0,1\n1,0\n", "0,1\n0,1\n1,0\n", "thé,café\n.8,.1\n.3,.9\n"])
+def test_two_rows_with_and_without_a_header(cli, text):
+    Path("two.csv").write_text("café,thé\n0,1\n1,0\n", "cp1252")
+    Path("scores.csv").write_text(text, "cp1252")
+    status, out, err = cli("evaluate", "two.csv", "scores.csv", "--encoding", "cp1252", "--json")
+    assert status == 0, err
+    assert json.loads(out)["summary"]["subset_accuracy"] == 1
 
 
 @pytest.mark.parametrize("metric", ["f1", "subset", "macro_f1"])
@@ -92,16 +107,17 @@ def with_cell(value):
     [
         (with_cell(None), 'line 4, column "sea", is missing'),
         (with_cell(3.5), 'line 4, column "sea", is 3.5'),
+        (with_cell(3.5).replace("\n", "\n\n"), 'line 7, column "sea", is 3.5'),
         (with_cell("high"), 'line 4: column "sea" holds "high"'),
         (TABLE[:9].to_csv(), "9 rows, and the labels have 40"),
         (TABLE[:0].to_csv(), "shape (0, 6)"),
         (TABLE.drop(columns="sun").to_csv(), 'no column for "sun"'),
-        (TABLE.rename(columns={"sun": "sea"}).to_csv(), '"sea" 2 times'),
+        (TABLE.rename(columns={"sun": "sea"}).to_csv(), 'repeats the column "sea"'),
         (TABLE.assign(id=range(40)).to_csv(), 'no line has "day 0"'),
         (TABLE.assign(id="day 0").to_csv(), "repeats an id"),
-        (TABLE.to_csv() + "1,2,3,4,5,6,7,8,9\n", "cannot read scores"),
+        (TABLE.to_csv() + "1,2,3,4,5,6,7,8,9\n", "line 42"),
         ("PAR1 cut short", "cannot read scores"),
-        ("\n", "cannot read scores"),
+        ("\n", "no cell"),
         ("", "is empty"),
     ],
     ids=lambda value: value[:24],

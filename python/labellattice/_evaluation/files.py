@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections import Counter
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,19 +11,23 @@ import numpy as np
 import polars as pl
 
 from .._data.dataset import Dataset
+from .._data.options import Options
+from .._data.tables.table import Table
 from .._io.source import Source, load, prefix_errors_with
+from .._io.tables.delimited import read_delimited
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
 from .scores import Scores
 
 # The last three are what pandas calls its index.
 _ID_NAMES = ("id", "", "unnamed: 0", "__index_level_0__")
+_LINE_OF_NUMBERS = re.compile(r'(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan|[,;" \t])++(?:[\r\n]|$)', re.I)
 
 Columns = list[pl.Series]
 NameRow = Callable[[int], str]
 
 
-def read_scores(path: Path, data: Dataset) -> Scores:
+def read_scores(path: Path, data: Dataset, encoding: str | None) -> Scores:
     """The scores of the rows of `data`. A column of ids, if both have one, puts them in order."""
     check_polars_can_run()
     with prefix_errors_with(path):
@@ -37,8 +41,9 @@ def read_scores(path: Path, data: Dataset) -> Scores:
                 return _scores_in(columns, True, "row {}".format, data)
             if source.data.startswith(b"PK"):
                 raise InputError("this is a workbook or an archive. Give CSV, Parquet or .npy.")
-            columns, has_header = _delimited_columns(source, data.n_rows)
-            return _scores_in(columns, has_header, lambda row: f"line {row + 1 + has_header}", data)
+            table = _delimited_table(source, encoding, data.n_rows)
+            columns = [column.alias(name) for name, column in table.cells.items()]
+            return _scores_in(columns, table.style.has_header, table.parts[0].locate, data)
         except InputError:
             raise
         except (pl.exceptions.PolarsError, ValueError, TypeError, EOFError, OSError) as error:
@@ -49,24 +54,23 @@ def read_scores(path: Path, data: Dataset) -> Scores:
             ) from None
 
 
-def _delimited_columns(source: Source, n_rows: int) -> tuple[Columns, bool]:
-    """The columns as text, and whether they had a header."""
-    text = source.text(None).strip("\r\n")
-    last_line = text.rpartition("\n")[2].strip()
-    delimiter = next((each for each in "\t;, " if each in last_line), ",")
-    cells = pl.read_csv(text.encode(), separator=delimiter, has_header=False, infer_schema=False)
-    top = [(cell or "").strip() for cell in cells.row(0)]
-    numbers = _as_numbers(pl.Series(top))
-    # The header that pandas gives to an array is 0, 1, 2, ...
-    is_numbering = len(cells) != n_rows and numbers.to_list() == list(range(len(top)))
-    if numbers.null_count() == 0 and not is_numbering and numbers.is_between(0, 1).all():
-        return cells.get_columns(), False
-    if numbers.null_count() == 0 and len(cells) == n_rows:
-        return cells.get_columns(), False
-    name, times = Counter(top).most_common(1)[0]
-    if times > 1:
-        raise InputError(f'line 1 names the column "{name}" {times} times. Name each once.')
-    return [column[1:].alias(name) for name, column in zip(top, cells, strict=True)], True
+def _delimited_table(source: Source, encoding: str | None, n_rows: int) -> Table:
+    """The cells as text. A first line of numbers is a header only if it is one line too many."""
+
+    def read(*, header: bool) -> Table:
+        options = Options(encoding=encoding, header=header, form="indicators")
+        return read_delimited(source, options, "csv")
+
+    has_header = not _LINE_OF_NUMBERS.match(source.text(encoding).lstrip())
+    table = read(header=has_header)
+    if not has_header and table.n_rows != n_rows:
+        top = [(column[0] or "").strip() for column in table.cells.values()]
+        if "".join(top).isdecimal() and len(set(top)) == len(top):
+            table = read(header=True)
+    for name in table.style.header.values():
+        if name in table.cells:
+            raise InputError(f'the header repeats the column "{name}". Name each once.')
+    return table
 
 
 def _scores_in(columns: Columns, has_header: bool, name_row: NameRow, data: Dataset) -> Scores:
@@ -91,14 +95,11 @@ def _scores_in(columns: Columns, has_header: bool, name_row: NameRow, data: Data
     return Scores(values, names)
 
 
-def _as_numbers(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.String:
-        column = column.str.strip_chars().str.replace(",", ".", literal=True)
-    return column.cast(pl.Float64, strict=False)
-
-
 def _checked_numbers(column: pl.Series, name_row: NameRow) -> np.ndarray:
-    numbers = _as_numbers(column)
+    numbers = column.cast(pl.Float64, strict=False)
+    if column.dtype == pl.String and numbers.has_nulls():
+        column = column.str.strip_chars().replace("", None)
+        numbers = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     if numbers.null_count() > column.null_count():
         row = (numbers.is_null() & column.is_not_null()).arg_true()[0]
         raise InputError(

@@ -131,6 +131,8 @@ def _numbers(given: Any) -> Scores:
     if hasattr(given, "toarray"):
         check_dense_size("The scores", given.shape, 8, "Give fewer rows at a time.")
         return Scores(given.toarray().astype(np.float64))
+    if isinstance(given, np.ma.MaskedArray):
+        given = np.where(given.mask, np.nan, given.data)
     try:
         return Scores(np.asarray(positive_columns(given), dtype=np.float64))
     except (TypeError, ValueError, RuntimeError) as error:

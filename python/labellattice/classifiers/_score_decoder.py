@@ -116,6 +116,7 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
 
     @property
     def rule_(self) -> str:
+        check_is_fitted(self)
         return str(self._rule)
 
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -73,17 +74,18 @@ def evaluate(
     sources = data._replace(origin=replace(data._origin, files=tuple(read)))
     check_files(sources, [output] if output else [], plot)
 
+    scores_beside = partial(_scores_beside, encoding=inputs.encoding)
     trained = training.context if training else None
     # Where tags leave out a label, these tell what the columns of the scores are.
     other = training or validation
-    scores, truth = _scores_beside(Path(scores_path), data, other.context if other else None)
+    scores, truth = scores_beside(Path(scores_path), data, other.context if other else None)
     if tune is None or validation is None:
         threshold = 0.5 if threshold is None else threshold
         rule = f"the labels that score above {threshold:g}"
         predicted = Context(scores.values > threshold, label_names=scores.names)
     else:
         decoder = ScoreDecoder(metric or "f1", never_empty=not empty_score, progress=progress)
-        decoder.fit(*_scores_beside(tune[1], validation, trained or truth), training_labels=trained)
+        decoder.fit(*scores_beside(tune[1], validation, trained or truth), training_labels=trained)
         rule = decoder.rule_
         predicted = Context(decoder.predict(scores), label_names=decoder.label_names_)
     result = evaluation_of(
@@ -124,9 +126,11 @@ def _check_options(
         raise InputError(f"--threshold is {threshold}. Give a number from 0 to 1.")
 
 
-def _scores_beside(path: Path, data: Dataset, training: Context | None) -> tuple[Scores, Context]:
+def _scores_beside(
+    path: Path, data: Dataset, training: Context | None, encoding: str | None
+) -> tuple[Scores, Context]:
     from ..._evaluation.files import read_scores
     from ..._io.source import prefix_errors_with
 
     with prefix_errors_with(path):
-        return read_scores(path, data).beside(data, training)
+        return read_scores(path, data, encoding).beside(data, training)
