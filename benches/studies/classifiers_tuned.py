@@ -1,63 +1,90 @@
-"""One configuration, tuned on the training rows only, against the talk's best values.
+"""The recommended configuration and its rivals, against the talk's best values.
 
 Run with `python -m benches.studies.classifiers_tuned`.
 """
 
+from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import jaccard_score, make_scorer
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MaxAbsScaler
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
-from labellattice.classifiers import ClassifierChain, LabelPowerset, LabelsetDecoder
-from tests.classifiers.cases import penalty
+from labellattice.classifiers import (
+    ClassifierChain,
+    LabelPowerset,
+    LabelsetDecoder,
+    Logistic,
+    TunedDecoderCV,
+)
 from tests.data import reference
 
-from .classifier_runs import TALK, cross_validated, held_out, print_table, saved
-
-CANDIDATES = {
-    "extra trees": LabelPowerset(ExtraTreesClassifier(200)),
-    **{
-        f"chain, C = {C}": ClassifierChain(LogisticRegression(**penalty(1 / C), max_iter=1000))
-        for C in (0.1, 1, 10, 100)
-    },
-}
+from .classifier_runs import TALK, held_out, load, print_table, saved
 
 
-def recommended():
-    decoder = LabelsetDecoder(None, never_empty=True, random_state=0)
+def logistic(C=1):
+    return Logistic(C, n_jobs=1)
+
+
+def tuned(estimator):
+    return TunedDecoderCV(estimator, metric="jaccard", never_empty=True, random_state=0)
+
+
+def search(estimator, grid):
     return GridSearchCV(
-        make_pipeline(MaxAbsScaler(), decoder.set_params(estimator=CANDIDATES["extra trees"])),
-        {"labelsetdecoder__estimator": [*CANDIDATES.values()]},
+        estimator,
+        grid,
         scoring=make_scorer(jaccard_score, average="samples", zero_division=0),
         cv=KFold(3, shuffle=True, random_state=0),
         error_score="raise",
     )
 
 
-def tuned(name):
-    search = recommended()
-    result = held_out(search, name)
-    inner = dict(zip(CANDIDATES, search.cv_results_["mean_test_score"], strict=True))
-    return result | {"chosen": [*CANDIDATES][search.best_index_], "inner": inner}
+def labelset_decoder(with_trees):
+    """`LabelsetDecoder` over the best of several logistic chains and a forest."""
+    inner = [ClassifierChain(logistic(C)) for C in (0.1, 1, 10, 100)]
+    inner += [LabelPowerset(ExtraTreesClassifier(200))] * with_trees
+    decoder = LabelsetDecoder(inner[0], never_empty=True, random_state=0)
+    return make_pipeline(MaxAbsScaler(), search(decoder, {"estimator": inner}))
+
+
+FOR_SPARSE = {
+    "Logistic": make_pipeline(TfidfTransformer(), tuned(logistic(10))),
+    "With a search of C": make_pipeline(
+        TfidfTransformer(), search(tuned(logistic()), {"estimator__C": [1, 3, 10, 30, 100]})
+    ),
+    "LabelsetDecoder over chains": labelset_decoder(with_trees=False),
+}
+FOR_DENSE = {
+    "Extra trees": tuned(ExtraTreesClassifier(200)),
+    "SVC": make_pipeline(StandardScaler(), tuned(SVC())),
+    "Logistic": make_pipeline(StandardScaler(), tuned(logistic(0.1))),
+    "LabelsetDecoder over chains or trees": labelset_decoder(with_trees=True),
+}
 
 
 def main():
     published = reference("classifiers")["published"]["scores"]
 
-    def row(name):
-        result = saved(f"tuned {name}", lambda: tuned(name))
-        ours, best = result["jaccard"], max(published[name])
-        verdict = "yes" if round(ours, 3) > best else "no"
-        inner = result["inner"][result["chosen"]]
-        return name, result["chosen"], inner, ours, best, verdict, round(result["seconds"])
+    def cell(name, title, model):
+        if name == "bibtex" and title.startswith("LabelsetDecoder"):
+            return "takes minutes"
+        result = saved(f"tuned {name}, {title}", lambda: held_out(model, name))
+        return f"{result['jaccard']:.3f} ({result['seconds']:.1f} s)"
 
-    header = ["Data", "Chosen", "In training", "Test", "The talk's best", "Beaten", "CPU s"]
-    print_table("Jaccard", header, map(row, TALK))
-    scene = saved("tuned Scene, folds", lambda: cross_validated(recommended(), "Scene", 0))
-    print(f"\nScene, five shuffled folds: {scene['jaccard']:.3f}")
+    def row(name, models):
+        cells = (cell(name, title, model) for title, model in models.items())
+        return name, *cells, max(published[name]) if name in published else ""
+
+    for is_sparse, models in (True, FOR_SPARSE), (False, FOR_DENSE):
+        names = [name for name in (*TALK, "bibtex") if sparse.issparse(load(name)[0]) == is_sparse]
+        header = ["Data", *models, "The talk's best"]
+        print_table("Jaccard, and CPU time", header, (row(name, models) for name in names))
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

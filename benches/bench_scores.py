@@ -1,0 +1,47 @@
+"""The time to fit a rule, to decode and to evaluate."""
+
+import pytest
+from sklearn import metrics
+from threadpoolctl import threadpool_limits
+
+import labellattice as ll
+from benches.baselines.thresholds import METRICS
+from benches.measure import best_seconds
+from benches.studies.score_models import held_out_scores
+
+pytestmark = pytest.mark.parametrize("name", ["yeast", "bibtex", "delicious"])
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_core():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_decode(record, name, metric):
+    training, validation, (scores, _) = held_out_scores(name, "logistic", 0)
+    decoder = ll.classifiers.ScoreDecoder(metric)
+    fit = best_seconds(lambda: decoder.fit(*validation, training_labels=training), rounds=1)
+    each = best_seconds(lambda: decoder.predict(scores)) / len(scores)
+    record(f"decode for {metric}, {name}", 1e6 * each, "µs a row", detail=f"fit {fit:.2f} s")
+
+
+@pytest.mark.filterwarnings("ignore:No positive class found")
+def test_evaluate(race, name):
+    _, _, (scores, truth) = held_out_scores(name, "logistic", 0)
+    predicted = scores > 0.2
+
+    def peer():
+        metrics.classification_report(truth, predicted, zero_division=0)
+        metrics.label_ranking_average_precision_score(truth, scores)
+        return metrics.average_precision_score(truth, scores)
+
+    ours, [theirs] = race(
+        "evaluate",
+        name,
+        lambda: ll.evaluate(truth, predicted, scores=scores),
+        {"scikit-learn": peer},
+        rounds=3,
+    )
+    assert ours.summary["macro_average_precision"] == pytest.approx(theirs)
