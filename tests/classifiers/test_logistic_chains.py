@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import multiclass, multioutput
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
@@ -107,3 +108,19 @@ def test_the_threads_of_the_chain_replace_those_of_the_base(fits):
     c.BinaryRelevance(c.Logistic(n_jobs=3)).fit(X, Y)
     c.BinaryRelevance(c.Logistic(n_jobs=3), n_jobs=1).fit(X, Y)
     assert [threads for _, _, threads, _ in fits] == [3, 1]
+
+
+@pytest.mark.parametrize("chain", [c.BinaryRelevance, c.ClassifierChain, c.MarkovChain])
+def test_threads_change_no_bit_of_a_chain(chain):
+    X, Y = problem(600, 35)
+    one, three = (chain(c.Logistic(), n_jobs=n_jobs).fit(X, Y) for n_jobs in (1, 3))
+    assert_array_equal(one.predict_proba(X), three.predict_proba(X))
+
+
+def test_a_chain_shows_one_bar_and_warns_once_by_name(capsys):
+    labels = pd.DataFrame(Y * [1, 0, 0, 0], columns=["fog", "sea", "sun", "wind"])
+    chain = c.ClassifierChain(c.Logistic(max_iter=1), order=[3, 2, 1, 0], progress=True)
+    with pytest.warns(ConvergenceWarning, match='1 of 4 labels: "fog"') as seen:
+        chain.fit(X, labels)
+    assert len(seen) == 1
+    assert capsys.readouterr().err.count("Fitting Logistic") == 1
