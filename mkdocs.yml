@@ -61,6 +61,7 @@ nav:
       - Dependence: dependence.md
       - Splitting: splitting.md
       - Classifiers: classifiers.md
+      - Logistic regression: logistic.md
       - From scores to labels: scores.md
   - Commands: commands.md
   - Pitfalls: pitfalls.md
@@ -84,6 +85,7 @@ nav:
       - Measures: benchmarks/measures.md
       - Splitting: benchmarks/splitting.md
       - Classifiers: benchmarks/classifiers.md
+      - Logistic regression: benchmarks/logistic.md
       - Awkward shapes: benchmarks/cliffs.md
       - The report: benchmarks/report.md
   - Reproducing the paper: paper.md
