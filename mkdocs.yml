@@ -79,6 +79,7 @@ nav:
   - Benchmarks:
       - benchmarks/index.md
       - Counting: benchmarks/counting.md
+      - Estimates: benchmarks/estimates.md
       - Reading: benchmarks/reading.md
       - Writing: benchmarks/writing.md
       - Lattices: benchmarks/lattices.md

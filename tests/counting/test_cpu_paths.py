@@ -11,7 +11,7 @@ from labellattice import _core
 SEARCHES = {
     "count": lambda cells: _core.counting.count_up_to(cells, 0, 10, 1, None),
     "list": lambda cells: _core.counting.Listing(cells, 0, 1),
-    "estimate": lambda cells: _core.counting.Problem(cells, 0).estimate(8, 0, 1),
+    "estimate": lambda cells: _core.counting.Problem(cells, 0).estimate(8, None, 0, 1),
     "task": lambda cells: (problem := _core.counting.Problem(cells, 0)).run(
         problem.root(), 10, None
     ),

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import labellattice as ll
-from labellattice.datasets import contranominal_scale, make_tags
+from labellattice import _core
+from labellattice._counting import estimate
+from labellattice.datasets import contranominal_scale
 from tests.data import data_file, load, reference
 
 
@@ -34,14 +36,69 @@ def test_a_very_deep_tree_is_not_underestimated():
     assert guess.low <= 2**250 - 251 <= guess.high
 
 
-def test_an_estimate_from_a_few_heavy_samples_warns():
+def test_an_estimate_from_a_few_heavy_samples_is_a_lower_bound():
     cells = np.random.default_rng(0).random((200, 200)) < np.linspace(0.8, 1, 200)
     with pytest.warns(ll.LabelLatticeWarning, match="far above"):
-        ll.estimate_concepts(cells, samples=64, random_state=0)
+        guess = ll.estimate_concepts(cells, samples=8, random_state=0)
+    assert guess.is_lower_bound
+    assert str(guess).startswith("At least ")
+
+
+@pytest.mark.slow
+def test_the_interval_holds_on_words_with_a_high_min_support():
+    words = ll.Context(load("enron").X != 0)
+    guesses = [
+        ll.estimate_concepts(words, min_support=85, samples=300, random_state=seed)
+        for seed in range(40)
+    ]
+    assert not any(guess.is_exact or guess.is_lower_bound for guess in guesses)
+    assert sum(guess.low <= 2_945_291 <= guess.high for guess in guesses) >= 36
+
+
+@pytest.mark.parametrize("budget", [0, 10_000, 100_000])
+def test_a_short_budget_gives_bounds_that_hold(budget, monkeypatch, cpu_path):
+    monkeypatch.setattr(estimate, "_DEFAULT_BUDGET", budget)
+    scale = contranominal_scale(200)
+    with pytest.warns(ll.LabelLatticeWarning, match="lower bound"):
+        guess, again = (
+            ll.estimate_concepts(scale, min_support=2, n_jobs=n_jobs, random_state=0)
+            for n_jobs in (1, 3)
+        )
+    assert guess == again
+    assert guess.is_lower_bound
+    assert 0 < guess.low <= guess.value <= guess.high
+    assert guess.low <= 2**200 - 201 <= guess.high
+
+
+def test_the_most_concepts_of_a_shape_is_never_passed():
+    random = np.random.default_rng(0)
+    for _ in range(200):
+        context = ll.Context(random.random(random.integers(1, 9, 2)) < random.random())
+        assert ll.count_concepts(context) <= estimate._most_concepts(context._cells)
+
+
+def test_factors_share_one_budget():
+    cells = ll.Context(np.random.default_rng(0).random((80, 80)) < 0.8)._cells
+    problem = _core.counting.Problem(cells, 0)
+    found = list(estimate.sample_trees(lambda _: problem, range(5), 10**6, 10**6, 0, 2))
+    assert 10**6 / 2 < sum(each.spent for each in found) <= 10**6 + cells.n_ones
+
+
+def test_a_lattice_that_is_as_quick_to_count_is_counted(tags, tags_count):
+    assert ll.estimate_concepts(tags, random_state=0) == ll.Estimate(*[tags_count] * 3, True)
+
+
+@pytest.mark.parametrize(
+    ("shape", "min_support", "is_transposed"),
+    [((20, 5000), 3, True), ((40, 5000), 24, False), ((60, 40_000), 5, True)],
+)
+def test_probes_choose_the_orientation(shape, min_support, is_transposed):
+    cells = ll.Context(np.random.default_rng(0).random(shape) < 0.5)._cells
+    assert _core.counting.Problem(cells, min_support).is_transposed == is_transposed
 
 
 def test_many_labelsets_are_sampled_too():
-    data = make_tags(40_000, 2000, cardinality=4, random_state=0)
+    data = ll.Context(np.random.default_rng(0).random((60_000, 18)) < 0.5)
     guess = ll.estimate_concepts(data, random_state=0)
     assert guess.low <= ll.count_concepts(data) <= guess.high
     assert not guess.is_exact
@@ -69,8 +126,9 @@ def test_an_estimate_past_the_limit_is_refused():
 
 
 def test_the_command(cli):
-    cal500 = data_file("cal500.arff")
-    status, out, err = cli("count", cal500, "--estimate")
-    result = json.loads(cli("count", cal500, "--estimate", "--json").out)
+    chess = data_file("chess.dat")
+    status, out, err = cli("count", chess, "--estimate")
+    result = json.loads(cli("count", chess, "--estimate", "--json").out)
     assert (status, int(out), "95% interval" in err) == (0, result["concepts"], True)
-    assert result["low"] <= 2_560_365 <= result["high"]
+    assert not result["is_lower_bound"]
+    assert result["low"] <= reference()["chess"]["concepts"] <= result["high"]

@@ -138,8 +138,17 @@ def test_a_lattice_past_any_estimate_still_gets_a_page(monkeypatch):
         raise ll.TooLargeError
 
     monkeypatch.setattr(survey, "MAX_EXACT_CONCEPTS", 0)
-    monkeypatch.setattr(survey, "estimate_concepts", refuse)
+    monkeypatch.setattr(survey, "estimate_quietly", refuse)
     assert "too many concepts to count, or even to estimate" in text_of(ll.report([[1, 0], [0, 1]]))
+
+
+def test_a_lower_bound_is_shown_as_one(monkeypatch):
+    bound = ll.Estimate(40_000, 2000, 2**90, is_exact=False, is_lower_bound=True)
+    monkeypatch.setattr(survey, "MAX_EXACT_CONCEPTS", 0)
+    monkeypatch.setattr(survey, "estimate_quietly", lambda *_, **__: bound)
+    text = text_of(ll.report([[1, 0], [0, 1]]))
+    assert "at least 2,000 concepts" in text
+    assert "40,000" not in text
 
 
 @pytest.mark.parametrize("name", ["emotions", "medical", "corel5k"])

@@ -27,9 +27,8 @@ class Estimate:
     concepts: float
     variance: float
     seen: int
-    parts: int
-    is_whole_tree: bool
     is_exact: bool
+    is_lower_bound: bool
     work: float
     spent: int
 
@@ -42,7 +41,8 @@ class Problem:
     def root(self) -> _Task: ...
     def count_outside_tasks(self) -> int: ...
     def run(self, task: _Task, budget: int, progress: _Progress) -> tuple[int, list[_Task]]: ...
-    def estimate(self, samples: int, seed: int, threads: int) -> Estimate: ...
+    def estimate(self, samples: int, budget: int | None, seed: int, threads: int) -> Estimate:
+        """With a `budget` of work, it may take fewer or more than `samples`."""
 
 def factors(context: Context) -> list[Context] | None: ...
 def count_up_to(

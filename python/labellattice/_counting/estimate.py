@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+
+import numpy as np
 
 from .. import _core
 from .._data.context import LabelData, as_context
@@ -20,15 +23,18 @@ from .._support.options import (
 )
 from .factors import factorise
 
-_PILOT_SAMPLES = 64
-_DEFAULT_SAMPLES = 5000
+WORK_PER_SECOND = 25_000_000
+"""About how many of the search's units of work one thread does in a second."""
+
+_DEFAULT_SAMPLES = 2000
+_DEFAULT_BUDGET = 4 * WORK_PER_SECOND
 _MAX_SAMPLES = 100_000_000
-_MAX_DEFAULT_WORK = 100_000_000
-"""Fewer samples than the default are taken if those would cost more work than this. One unit is
-about the work of finding a cheap concept."""
-_LEAST_PARTS = 30
-"""The independent parts that a sample needs for its variance to be trusted."""
 _MAX_RELATIVE_VARIANCE = 0.1
+"""Above this, a few samples make up most of an estimate, and its interval cannot be trusted."""
+_MARKOV_FACTOR = 20
+"""An unbiased estimate is this many times too high in at most one run of this many."""
+_TINY_ONES = 10_000
+"""Up to this size, trying to count a factor costs less than preparing to sample it."""
 
 
 def format_count(count: float) -> str:
@@ -46,17 +52,25 @@ class Estimate(Displayed):
         low: The lower end of a 95% interval.
         high: The upper end.
         is_exact: Whether the sample reached every concept, so that all three are the count.
+        is_lower_bound: Whether the sample was too small for an interval. Then the count is at least
+            `low`, with 95% confidence, and may be far above `value`. `high` is merely the most that
+            data of this shape can have.
     """
 
     value: int
     low: int
     high: int
     is_exact: bool
+    is_lower_bound: bool = False
 
     def _page(self) -> Page:
         if self.is_exact:
             exact = f"{self.value:,}" if self.value < 10**80 else format_count(self.value)
             return Page(f"{exact} concepts, counted exactly")
+        if self.is_lower_bound:
+            return Page(
+                f"At least {format_count(self.low)} concepts (95% confidence), and maybe far more"
+            )
         return Page(
             f"About {format_count(self.value)} concepts "
             f"(95% interval: {format_count(self.low)} to {format_count(self.high)})"
@@ -73,14 +87,17 @@ def estimate_concepts(
 ) -> Estimate:
     """Estimate the number of concepts by sampling the search tree.
 
-    The top of the tree is counted exactly, so a small lattice gets its exact count.
+    By default it takes a few seconds at most, besides reading the data. If that is too little for
+    an interval, the result is a lower bound and there is a warning. A lattice that takes no longer
+    to count than to sample gets its exact count.
 
     Args:
         labels: Any label data.
         min_support: Only concepts with at least this many rows (an int), or this share of the
             rows (a float).
         samples: The paths to follow down the tree. Four times as many about halve the interval.
-            By default 5,000, or fewer where each is slow.
+            By default 2,000, or fewer where each is slow, or more where the interval is wide.
+            A number given here is taken however long that takes.
         n_jobs: The number of threads. All cores by default. It does not change the result.
         random_state: A seed or a NumPy generator.
 
@@ -94,33 +111,68 @@ def estimate_concepts(
         True
     """
     context = as_context(labels)
-    factors = factorise(context._cells, resolve_min_support(min_support, context.n_rows))
+    support = resolve_min_support(min_support, context.n_rows)
     seed, threads = resolve_seed(random_state), resolve_threads(n_jobs)
     if samples is not None and whole_number(samples, "samples", least=1) > _MAX_SAMPLES:
         raise TooLargeError(f"samples is {samples:,}, and the limit is {_MAX_SAMPLES:,}. Lower it.")
+    estimate = estimate_quietly(context._cells, support, samples, seed, threads)
+    if estimate.is_lower_bound:
+        warn(
+            "The sample is too small for this lattice, so the count may lie far above the "
+            "estimate. Read it as a lower bound. For an interval, take more samples or raise "
+            "min_support."
+        )
+    return estimate
 
-    value, seen, relative_variance, is_exact = Fraction(1), 1, 0.0, True
-    for position, cells in enumerate(factors.contexts):
-        if (count := count_if_few(cells, factors.min_support)) is not None:
-            value, seen = value * count, seen * count
-            continue
-        found = sample_tree(factors.problem(position), samples, (seed + position) % 2**64, threads)
+
+def estimate_quietly(
+    cells: _core.Context, min_support: int, samples: int | None, seed: int, threads: int
+) -> Estimate:
+    """`estimate_concepts` for checked arguments, without its warning."""
+    factors = factorise(cells, min_support)
+    counted, sampled = 1, []
+    for position, factor in enumerate(factors.contexts):
+        count = count_if_few(factor, factors.min_support) if factor.n_ones <= _TINY_ONES else None
+        if count is None:
+            sampled.append(position)
+        else:
+            counted *= count
+
+    value, seen, relative_variance = Fraction(counted), counted, 0.0
+    is_exact, is_lower_bound = True, False
+    budget = _DEFAULT_BUDGET if samples is None else None
+    for found in sample_trees(
+        factors.problem, sampled, samples or _DEFAULT_SAMPLES, budget, seed, threads
+    ):
         value, seen = value * Fraction(found.concepts), seen * found.seen
         relative_variance += found.variance / max(found.concepts * found.concepts, 1)
         is_exact &= found.is_exact
-    if relative_variance > _MAX_RELATIVE_VARIANCE:
-        warn(
-            "A few samples make up most of this estimate, so the count may lie far above its "
-            "interval. Take more samples, or raise min_support."
-        )
-    # Rare large subtrees skew the estimate, so the interval runs from value / ratio to
-    # value * ratio. The ratio is exp(spread) by its series, because the last digit of math.exp
-    # can differ between machines.
-    spread = 1.96 * math.sqrt(relative_variance)
-    ratio = Fraction(1 + spread + spread * spread / 2)
-    bounds = round(value), max(math.floor(value / ratio), seen), math.ceil(value * ratio)
-    middle, low, high = (bound - factors.surplus for bound in bounds)
-    return Estimate(middle, low, high, is_exact)
+        is_lower_bound |= found.is_lower_bound
+
+    is_lower_bound |= relative_variance > _MAX_RELATIVE_VARIANCE
+    if is_lower_bound:
+        low = value / _MARKOV_FACTOR
+        high = counted * math.prod(_most_concepts(factors.contexts[at]) for at in sampled)
+        value = min(value, Fraction(high))
+    else:
+        # Rare large subtrees skew the estimate, so the interval runs from value / ratio to
+        # value * ratio. The ratio is exp(spread) by its series, because the last digit of math.exp
+        # can differ between machines.
+        spread = 1.96 * math.sqrt(relative_variance)
+        ratio = Fraction(1 + spread + spread * spread / 2)
+        low, high = value / ratio, math.ceil(value * ratio)
+    bounds = round(value), max(math.floor(min(low, value)), seen), high
+    middle, least, most = (bound - factors.surplus for bound in bounds)
+    return Estimate(middle, least, most, is_exact, is_lower_bound)
+
+
+def _most_concepts(cells: _core.Context) -> int:
+    """Every intent but the bottom's is a subset of some row. The same goes for extents."""
+    row_lengths, column_lengths = np.diff(cells.csr()[0]), cells.label_counts()
+    longest, n_lines = min(
+        (int(lengths.max(initial=0)), len(lengths)) for lengths in (row_lengths, column_lengths)
+    )
+    return min((n_lines << longest) + 1, 1 << min(cells.n_rows, cells.n_labels))
 
 
 def count_if_few(cells: _core.Context, min_support: int) -> int | None:
@@ -130,17 +182,18 @@ def count_if_few(cells: _core.Context, min_support: int) -> int | None:
     return _core.counting.count_up_to(cells, min_support, _core.counting.SMALL_COUNT, 1, None)
 
 
-def sample_tree(
-    problem: _core.counting.Problem, samples: int | None, seed: int, threads: int
-) -> _core.counting.Estimate:
-    """Sample the tree, with enough independent parts for a variance."""
-    if samples is None:
-        # Another seed, so that the pilot's luck has no part in the estimate.
-        pilot = problem.estimate(_PILOT_SAMPLES, seed ^ (2**64 - 1), threads)
-        affordable = _PILOT_SAMPLES * _MAX_DEFAULT_WORK // max(pilot.spent, 1)
-        samples = min(max(affordable, _PILOT_SAMPLES), _DEFAULT_SAMPLES)
-    while True:
-        found = problem.estimate(samples, seed, threads)
-        if found.parts >= _LEAST_PARTS or found.is_whole_tree:
-            return found
-        samples *= 4
+def sample_trees(
+    problem: Callable[[int], _core.counting.Problem],
+    factors: Sequence[int],
+    samples: int,
+    budget: int | None,
+    seed: int,
+    threads: int,
+) -> Iterator[_core.counting.Estimate]:
+    """Sample the `problem` of each factor. They share the `budget` of work, if there is one."""
+    for done, factor in enumerate(factors):
+        share = None if budget is None else budget // (len(factors) - done)
+        found = problem(factor).estimate(samples, share, (seed + factor) % 2**64, threads)
+        if budget is not None:
+            budget = max(budget - found.spent, 0)
+        yield found

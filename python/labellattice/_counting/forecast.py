@@ -8,11 +8,12 @@ from typing import Self
 from .. import _core
 from .._support.errors import TooLargeError, warn
 from .._support.progress import ProgressBar, duration
-from .estimate import format_count
+from .estimate import WORK_PER_SECOND, format_count, sample_trees
 from .factors import Factors
 
-# When to estimate, in seconds from the start, and from how many samples.
-_ESTIMATES = ((1.0, 128), (20.0, 2048), (600.0, 16384))
+# When to estimate, in seconds from the start, and for about how many seconds at most.
+_ESTIMATES = ((1.0, 0.25), (20.0, 2.0), (600.0, 15.0))
+_SAMPLES_PER_SECOND = 1000
 _UNWATCHED_SECONDS = 5.0
 _LONG_SECONDS = 6 * 3600
 
@@ -34,6 +35,7 @@ class Forecast:
         if progress is None and not self._bar.enabled:
             self._schedule = [(_UNWATCHED_SECONDS, _ESTIMATES[0][1])]
         self._total = 0.0
+        self._is_lower_bound = False
         self._has_warned = False
 
     def __enter__(self) -> Self:
@@ -48,7 +50,7 @@ class Forecast:
         status = f"{found:,} concepts"
         if self._head_start < found < self._total:
             left = elapsed * (self._total - found) / (found - self._head_start)
-            about = "more than" if self._total >= _core.counting.MAX_ESTIMATE else "about"
+            about = "more than" if self._is_lower_bound else "about"
             total = format_count(self._total)
             status = f"{found:,} of {about} {total}, {about} {duration(left)} left"
             if left > _LONG_SECONDS and not self._has_warned:
@@ -65,9 +67,15 @@ class Forecast:
         if self._schedule and elapsed >= self._schedule[0][0]:
             self._total = self._estimate(self._schedule.pop(0)[1])
 
-    def _estimate(self, samples: int) -> float:
-        problems = map(self._factors.problem, range(len(self._factors.contexts)))
+    def _estimate(self, seconds: float) -> float:
+        samples, budget = int(seconds * _SAMPLES_PER_SECOND), int(seconds * WORK_PER_SECOND)
+        factors = range(len(self._factors.contexts))
         try:
-            return sum(problem.estimate(samples, 0, self._threads).concepts for problem in problems)
+            estimates = list(
+                sample_trees(self._factors.problem, factors, samples, budget, 0, self._threads)
+            )
         except TooLargeError:
+            self._is_lower_bound = True
             return _core.counting.MAX_ESTIMATE
+        self._is_lower_bound = any(found.is_lower_bound for found in estimates)
+        return sum(found.concepts for found in estimates)

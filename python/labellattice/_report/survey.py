@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .. import _core
-from .._counting import Estimate, estimate_concepts
+from .._counting.estimate import Estimate, estimate_quietly
 from .._data.context import Context, LabelData, Names, as_nonempty_context
 from .._data.dataset import Dataset
 from .._data.implications import Implications
@@ -166,14 +166,14 @@ def _count_or_estimate_concepts(context: Context, tick: Callable[[], None]) -> E
         if time.process_time() > deadline:
             raise TimeoutError
 
+    threads = resolve_threads(None)
     with contextlib.suppress(TimeoutError):
-        threads = resolve_threads(None)
         count = _core.counting.count_up_to(
             context._cells, 0, MAX_EXACT_CONCEPTS, threads, stop_at_deadline
         )
         if count is not None:
             return Estimate(count, count, count, True)
     try:
-        return estimate_concepts(context, random_state=0)
+        return estimate_quietly(context._cells, 0, samples=None, seed=0, threads=threads)
     except TooLargeError:
         return None

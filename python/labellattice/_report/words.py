@@ -71,6 +71,8 @@ def concept_count(concepts: Estimate | None) -> str:
         return "too many to estimate"
     if concepts.is_exact and concepts.value < 10**15:
         return f"{concepts.value:,}"
+    if concepts.is_lower_bound:
+        return f"at least {rounded_estimate(concepts.low)}"
     return f"about {rounded_estimate(concepts.value)}"
 
 

@@ -55,6 +55,7 @@ def count(
         guess = estimate_concepts(data, min_support=share, n_jobs=jobs, random_state=seed)
         concepts = guess.value
         result = {"is_exact": guess.is_exact, "low": guess.low, "high": guess.high}
+        result["is_lower_bound"] = guess.is_lower_bound
         if not json:
             tell(str(guess))
     else:

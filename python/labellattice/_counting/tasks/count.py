@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from ... import _core
 from ..._support.atomic import PathLike
 from ..._support.errors import InputError, TooLargeError
-from ..estimate import count_if_few
+from ..estimate import WORK_PER_SECOND, count_if_few, sample_trees
 from ..factors import Factors, factorise
 from ..forecast import Forecast
 from .checkpoint import Checkpoint
@@ -22,8 +22,9 @@ from .worker import Runner
 # half too high. The bounds keep it between a few milliseconds and a few seconds.
 _BUDGETS_PER_COUNT = 320
 _LEAST_BUDGET = 1 << 17
-_MOST_BUDGET = 1 << 26
-_PLANNING_SAMPLES = 512
+_MOST_BUDGET = 1 << 25
+_PLANNING_SAMPLES = 256
+_PLANNING_BUDGET = WORK_PER_SECOND // 2
 
 
 def count_in_tasks(
@@ -97,13 +98,14 @@ def first_ledger(runner: Runner) -> Ledger:
 def task_budget(runner: Runner, ledger: Ledger, threads: int) -> int:
     """The work that a task may do. The seed is fixed, so every run cuts the same tasks."""
     factors = sorted({task.factor for task in ledger.pending.values()})
+    planned = sample_trees(runner.problem, factors, _PLANNING_SAMPLES, _PLANNING_BUDGET, 0, threads)
     try:
-        work = sum(runner.problem(f).estimate(_PLANNING_SAMPLES, 0, threads).work for f in factors)
+        work = sum(math.inf if found.is_lower_bound else found.work for found in planned)
     except TooLargeError:
         return _MOST_BUDGET
     # A task begins by reading its rows, which must not use up the budget.
     least = max([_LEAST_BUDGET, *(runner.factors.contexts[f].n_ones for f in factors)])
-    return max(min(int(work) // _BUDGETS_PER_COUNT, _MOST_BUDGET), least)
+    return max(int(min(work / _BUDGETS_PER_COUNT, _MOST_BUDGET)), least)
 
 
 def _factors_of(

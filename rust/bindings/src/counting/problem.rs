@@ -21,9 +21,8 @@ pub struct PyEstimate {
     concepts: f64,
     variance: f64,
     seen: u64,
-    parts: usize,
-    is_whole_tree: bool,
     is_exact: bool,
+    is_lower_bound: bool,
     work: f64,
     spent: u64,
 }
@@ -82,14 +81,15 @@ impl PyProblem {
         &self,
         py: Python<'_>,
         samples: usize,
+        budget: Option<u64>,
         seed: u64,
         threads: usize,
     ) -> PyResult<PyEstimate> {
         let path = chosen_cpu_path()?;
-        let Estimate { concepts, variance, seen, parts, is_whole_tree, is_exact, work, spent } =
+        let Estimate { concepts, variance, seen, is_exact, is_lower_bound, work, spent } =
             interruptible(py, None, |control| {
-                self.0.estimate(samples, seed, threads, path, control)
+                self.0.estimate(samples, budget, seed, threads, path, control)
             })?;
-        Ok(PyEstimate { concepts, variance, seen, parts, is_whole_tree, is_exact, work, spent })
+        Ok(PyEstimate { concepts, variance, seen, is_exact, is_lower_bound, work, spent })
     }
 }

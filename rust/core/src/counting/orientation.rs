@@ -3,10 +3,16 @@
 use super::long_rows::long_lengths;
 use super::problem::Problem;
 use crate::kernel::CpuPath;
-use crate::{Context, Control, Error, Result};
+use crate::{Context, Control, Result};
 
-/// The samples from which the work of a search is estimated.
-const SAMPLES: usize = 2;
+/// The samples and the budget of each probe of a search. The first takes about a millisecond.
+const PROBES: [(f64, u64); 3] = [(2.0, 1 << 17), (2.0, 1 << 20), (0.5, 1 << 22)];
+
+/// A search that takes this many times the budget of a probe is worth a longer probe.
+const SEARCH_OVER_BUDGET: f64 = 256.0;
+
+/// A search that takes no more work than this for each concept wastes little on infrequent ones.
+const GOOD_WORK_PER_CONCEPT: f64 = 12.0;
 
 impl Problem {
     /// Prepares the search in the orientation that costs less. The choice is the same on every
@@ -24,20 +30,59 @@ impl Problem {
         if min_support <= 2 {
             return Self::transposed(context, min_support, control);
         }
-        // As given, the search never meets a concept of too low a support. In the transpose those
-        // concepts are the top of the tree, which may be far larger than all the rest.
-        let work = |problem: &Self| match problem.estimate(SAMPLES, 0, 1, path, control) {
-            Err(Error::TooLarge(_)) => Ok(f64::INFINITY),
-            estimate => estimate.map(|estimate| estimate.work),
-        };
-        let given = Self::as_given(context, min_support, control)?;
-        let given_work = work(&given)?;
-        if given_work <= context.n_ones() as f64 {
-            return Ok(given);
-        }
-        let transposed = Self::transposed(context, min_support, control)?;
-        Ok(if work(&transposed)? < given_work { transposed } else { given })
+        Self::cheaper_by_probes(context, min_support, path, control)
     }
+
+    /// As given, the search never meets a concept of too low a support. In the transpose those
+    /// concepts are the top of the tree, which may be far larger than all the rest.
+    fn cheaper_by_probes(
+        context: &Context,
+        min_support: usize,
+        path: CpuPath,
+        control: &Control,
+    ) -> Result<Self> {
+        let transposed = Self::transposed(context, min_support, control)?;
+        let (mut given, step_as_given) = (None, work_of_a_step(context, min_support));
+        let mut is_transposed = false;
+        for (samples, budget) in PROBES {
+            let probe = transposed.probe(samples, budget, 0, path, control)?;
+            let transposed_work = probe.whole_work();
+            if transposed_work < GOOD_WORK_PER_CONCEPT * probe.concepts {
+                return Ok(transposed);
+            }
+            let mut given_work = f64::INFINITY;
+            if step_as_given <= budget {
+                let problem =
+                    given.map_or_else(|| Self::as_given(context, min_support, control), Ok)?;
+                given_work = problem.probe(samples, budget, 0, path, control)?.whole_work();
+                given = Some(problem);
+            }
+            let is_short = given_work.min(transposed_work) < SEARCH_OVER_BUDGET * budget as f64;
+            // A side that is too slow to probe loses, unless the other finds nothing for its work.
+            is_transposed = if given_work.is_finite() || is_short {
+                transposed_work < given_work
+            } else {
+                probe.seen > 0
+            };
+            if is_short || given_work.max(transposed_work).is_finite() {
+                break;
+            }
+        }
+        match given {
+            _ if is_transposed => Ok(transposed),
+            Some(given) => Ok(given),
+            None => Self::as_given(context, min_support, control),
+        }
+    }
+}
+
+/// About the work of making one child of the root as given, which a probe cannot cut short. Most of
+/// it is in testing the labels that stay frequent against each other.
+fn work_of_a_step(context: &Context, min_support: usize) -> u64 {
+    let least_square = (min_support as u64).saturating_mul(context.n_rows() as u64);
+    let counts = context.label_counts();
+    let n_kept = counts.iter().filter(|&&count| u64::from(count).pow(2) >= least_square).count();
+    (n_kept as u64).pow(2) / 96
 }
 
 /// What it costs to make the children of the root, as given and transposed.

@@ -69,7 +69,15 @@ impl Pruner {
             node.index.extend(kernel, &node.columns[..n_excluded * words], words, 0);
         }
         *work += node.n_columns() * words / 8
-            + node.labels.len() * (1 + n_excluded / if is_indexed { 1024 } else { 64 });
+            + node.labels.len()
+                * (1 + n_excluded
+                    / if is_indexed {
+                        1024
+                    } else if W == 1 {
+                        64
+                    } else {
+                        24
+                    });
 
         // Equal candidates get equal keys but for their positions, and so end up side by side.
         let position_bits = node.labels.len().next_power_of_two() as u64 - 1;

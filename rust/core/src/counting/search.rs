@@ -77,7 +77,7 @@ pub struct Search<'a, K: Kernel, S> {
     subsets: SubsetSolver,
     pub reporter: Reporter<'a, S>,
     pub found: u64,
-    /// The effort so far, in units of about one cheap concept. It is the same on every CPU.
+    /// The effort so far, in units of some tens of nanoseconds. It is the same on every CPU.
     pub work: u64,
 }
 
@@ -113,7 +113,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
 
         let sets = self.problem.extent(&self.task.intent);
         let summary = builder.classify_labels(&sets, &mut self.reporter.intent, control)?;
-        self.work += summary.n_read as u64 / 16;
+        self.work += (summary.n_read / 8 + sets.len() / 2) as u64;
         if !summary.is_new || !builder.has_candidates() {
             return Ok(());
         }
@@ -129,6 +129,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             let keep_duplicates = self.reporter.needs_each_concept_below();
             self.pruner.prune_and_sort(self.kernel, node, branches, keep_duplicates, control)?
         };
+        self.work += (2 * n_branches + take(&mut self.pruner.work)) as u64;
         self.push(n_branches);
         Ok(())
     }
@@ -183,7 +184,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
             parent.exclude_first(branch, builder);
             let sets = parent.lists.of(branch);
             let summary = builder.classify_labels(sets, &mut reporter.intent, control)?;
-            self.work += 2 + summary.n_read as u64 / 4;
+            self.work += (4 + summary.n_read / 4 + sets.len()) as u64;
             if !summary.is_new {
                 return Ok(());
             }
@@ -205,11 +206,11 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
                 builder.fill_packed(sets, &mut child.node, control)?;
             }
         } else {
-            self.work += 2 + (parent.node.n_columns() * parent.node.words) as u64 / 32;
             reporter.intent.truncate(parent.intent_len);
             let needs_intent = S::NEEDS_INTENTS || reporter.n_missing() > 0;
             let intent = needs_intent.then_some(&mut reporter.intent);
             let n_rows = self.projector.project(&parent.node, branch, &mut child.node, intent);
+            self.work += projection_work(&parent.node, branch, n_rows, &child.node) as u64;
             let extent = parent.node.candidate(branch);
             let support = if S::NEEDS_INTENTS {
                 parent.node.threshold.support(extent, extent, n_rows)
@@ -326,6 +327,23 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         }
         self.levels.truncate(1);
         tasks
+    }
+}
+
+/// The effort of making `child` from a `branch` of `n_rows` rows.
+#[inline(always)]
+fn projection_work(parent: &PackedNode, branch: usize, n_rows: usize, child: &PackedNode) -> usize {
+    let n_later = parent.labels.len() - branch;
+    let (n_read, n_made) = if child.labels.is_empty() {
+        (n_later, 0)
+    } else {
+        (parent.n_columns(), child.n_columns())
+    };
+    if parent.index.is_built() {
+        2 + (parent.words + n_rows * (2 + n_read / 128) + 2 * n_made * child.words) / 32
+    } else {
+        let weight_words = parent.threshold.weight_planes.len();
+        2 + ((n_read + n_made) * parent.words + n_later * weight_words) / 48
     }
 }
 

@@ -176,26 +176,50 @@ proptest! {
     fn enough_samples_make_an_estimate_exact(context in shapes(), min_support in 0..6usize, way in 0..2usize) {
         let (control, path) = (Control::default(), CpuPath::fastest());
         let problem = &both_ways(&context, min_support)[way];
-        let estimate = problem.estimate(1 << 60, 0, 2, path, &control).unwrap();
+        let estimate = problem.estimate(1 << 60, None, 0, 2, path, &control).unwrap();
         prop_assert!(estimate.is_exact);
         prop_assert_eq!(estimate.concepts, count(problem, 1, path) as f64);
     }
 }
 
 #[test]
-fn estimates_are_unbiased_and_the_same_on_any_threads() {
-    let (control, path) = (Control::default(), CpuPath::fastest());
+fn a_pass_is_unbiased() {
+    let control = Control::default();
     for (context, samples) in
-        [(random_context(300, 40, 0.3, 1), 8), (random_context(500, 300, 0.04, 2), 2)]
+        [(random_context(300, 40, 0.3, 1), 32), (random_context(500, 300, 0.04, 2), 8)]
+    {
+        let (problem, path) =
+            (Problem::as_given(&context, 0, &control).unwrap(), CpuPath::fastest());
+        let pass =
+            |seed| problem.probe(f64::from(samples), u64::MAX, seed, path, &control).unwrap();
+        assert!(pass(0).is_sample);
+        let mean = (0..200).map(|seed| pass(seed).concepts).sum::<f64>() / 200.0;
+        let in_tree = count(&problem, 1, path) - problem.count_outside_tasks(&control).unwrap();
+        let error = mean / in_tree as f64 - 1.0;
+        assert!(error.abs() < 0.03, "{error}");
+    }
+}
+
+#[test]
+fn an_estimate_keeps_to_its_budget_and_is_the_same_on_any_threads() {
+    let control = Control::default();
+    let mut with_long_rows = random_context(3000, 3000, 0.001, 5);
+    random_context(4, 3000, 0.6, 6)
+        .rows()
+        .for_each(|row| with_long_rows.push_row(row.iter().copied()));
+    for context in
+        [random_context(150, 150, 0.9, 3), random_context(600, 200, 0.2, 4), with_long_rows]
     {
         let problem = Problem::as_given(&context, 0, &control).unwrap();
-        let estimate =
-            |seed, threads, path| problem.estimate(samples, seed, threads, path, &control).unwrap();
-        assert!(!estimate(0, 1, path).is_exact);
-        assert_eq!(estimate(0, 1, path), estimate(0, 3, CpuPath::Portable));
-        let mean = (0..200).map(|seed| estimate(seed, 1, path).concepts).sum::<f64>() / 200.0;
-        let error = mean / count(&problem, 1, path) as f64 - 1.0;
-        assert!(error.abs() < 0.03, "{error}");
+        for budget in [0, 3_000, 30_000, 100_000, 300_000] {
+            let estimate = |threads, path| {
+                problem.estimate(1000, Some(budget), budget, threads, path, &control).unwrap()
+            };
+            let found = estimate(1, CpuPath::fastest());
+            assert_eq!(found, estimate(3, CpuPath::Portable));
+            assert!(found.spent <= budget + context.n_ones() as u64 / 4);
+            assert!(found.is_lower_bound || budget > 0);
+        }
     }
 }
 

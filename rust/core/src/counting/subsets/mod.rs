@@ -81,6 +81,7 @@ impl SubsetSolver {
         if !reporter.needs_each_concept_below() || extents.is_empty() {
             return size(extents) as u64;
         }
+        self.work += size(extents) * (8 + node.labels.len()) / 64;
         let labels = node.candidates().iter().map(|&column| Some(Condition::within(column as u16)));
         let concepts = ones(extents).map(|extent| {
             let rows = [extent as u64];
@@ -99,10 +100,12 @@ impl SubsetSolver {
     ) -> u64 {
         self.labels.solve(kernel, node, range.clone());
         let blocks = (node.n_excluded + range.end).div_ceil(64);
-        self.work += blocks * (2 + node.n_rows / 12 + (1 << range.len()) / 32);
+        self.work += blocks * (2 + node.n_rows / 12 + (1 << range.len()) / 32)
+            + 4 * node.threshold.weight_planes.len();
         if !reporter.needs_each_concept_below() {
             return self.labels.count(node);
         }
+        self.work += 4 + node.labels.len() / 4 + (1 << range.len()) / 8;
         // A candidate past the branches equals one of them, and goes wherever that one goes.
         let labels = (0..node.labels.len()).map(|at| {
             let twin = if at < range.end {
