@@ -28,6 +28,7 @@ def above_median(name):
 # The sampler's constants were chosen with these, among others.
 SEEN = {
     "enron's features": (lambda: words("enron"), 85),
+    "enron's features, more of them": (lambda: words("enron"), 60),
     "chess": (lambda: load("chess"), 0),
     "cal500": (lambda: load("cal500"), 0),
     "delicious": (lambda: load("delicious"), 0),
@@ -40,6 +41,7 @@ UNSEEN = {
     "tmc2007's features": (lambda: words("tmc2007"), 70),
     "yeast's features above their medians": (lambda: above_median("yeast"), 160),
     "emotions' features above their medians": (lambda: above_median("emotions"), 45),
+    "scene's features above their medians": (lambda: above_median("scene"), 540),
     "bms1": (lambda: load_context("bms1"), 0),
     "250 × 250 random cells, 35% ones": (lambda: random_cells(250, 250, 0.35), 0),
 }
