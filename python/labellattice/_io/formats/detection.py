@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from ..._data.options import Options
 from ..source import ZIP_SIGNATURE, Source
@@ -11,6 +12,8 @@ from .names import format_of_suffix
 
 _HEAD = 2**16
 _BIT = re.compile(r"[01](\.0*(e\+00)?)?")
+_FASTTEXT_LABEL = re.compile(r"(^|\s)__label__\S")
+_CELL_GAP = re.compile(r"[,\s]+")
 _ALIGNED_ROW = re.compile(r"\S+(\s+-?[0-9.]+)+")
 
 
@@ -72,7 +75,8 @@ def is_coco(data: bytes) -> bool:
 
 
 def _format_from_lines(all_lines: list[str], default: str) -> str:
-    lines = [line.strip() for line in all_lines if line.strip()[:1] not in ("", "%", "#")][:100]
+    filled = (line for line in map(str.strip, all_lines) if line[:1] not in ("", "%", "#"))
+    lines = list(islice(filled, 100))
     if not lines:
         return default
     if lines[0].lower().startswith(("@relation", "@attribute")):
@@ -83,7 +87,8 @@ def _format_from_lines(all_lines: list[str], default: str) -> str:
         return "cxt"
     if re.match(r'\{|\[\s*(\{|\[|"|$)', lines[0]):
         return "jsonl"
-    if 2 * sum(bool(re.search(r"(^|\s)__label__\S", line)) for line in lines) >= len(lines):
+    labelled = [line for line in lines if "__label__" in line and _FASTTEXT_LABEL.search(line)]
+    if 2 * len(labelled) >= len(lines):
         return "fasttext"
     lines = [line for line in lines if not line.startswith("@")] or lines
     if all("::" in line for line in lines[:5]) or _is_aligned_below_a_count(lines):
@@ -97,15 +102,15 @@ def _is_aligned_below_a_count(lines: list[str]) -> bool:
 
 
 def _format_of_numbers(lines: list[str], default: str) -> str:
-    rows = [re.split(r"[,\s]+", line) for line in lines]
-    integers = all(re.fullmatch(r"[-0-9\s]*", line) for line in lines)
+    first = _CELL_GAP.split(lines[0])
+    integers = re.fullmatch(r"[-0-9\s]*", " ".join(lines))
     # "rows 0 labels" above lines of one label each is the Extreme Classification header of data
     # without features, though it would parse as FIMI too.
-    sized = integers and len(rows[0]) == 3 and all(len(row) == 1 for row in rows[1:])
-    if sized and rows[0][1] == "0" and default != "fimi":
+    is_sized = integers and len(first) == 3 and first[1] == "0" and default != "fimi"
+    if is_sized and not any(map(_CELL_GAP.search, lines[1:])):
         return "xc"
-    is_matrix = all(len(row) == len(rows[0]) and all(map(_BIT.fullmatch, row)) for row in rows)
-    if is_matrix and len(rows[0]) > 2:
+    rows = map(_CELL_GAP.split, lines)
+    if len(first) > 2 and all(len(r) == len(first) and all(map(_BIT.fullmatch, r)) for r in rows):
         return "csv"
     if integers:
         return "fimi"
