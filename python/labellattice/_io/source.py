@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class Source:
     member: str | None = None
     """The name that the content has in a zip archive."""
 
-    @property
+    @cached_property
     def name(self) -> FileName:
         if self.path is STANDARD_INPUT:
             return FileName("stdin", "", "")

@@ -27,8 +27,8 @@ def read_lists(
     may_be_vectors: bool = True,
 ) -> Found:
     """The labels in `lists`, which came from the column `name`."""
-    lengths = lists.list.len().fill_null(0)
-    items = lists.filter(lengths > 0).explode()
+    lengths = lists.list.len().fill_null(0).to_numpy()
+    items = (lists if lengths.all() else lists.filter(lengths > 0)).explode()
     declared = table.style.classes.get(name) if items.dtype.is_integer() else None
     if isinstance(items.dtype, pl.Enum):
         declared = tuple(items.dtype.categories)
@@ -36,8 +36,7 @@ def read_lists(
         items = items.cast(pl.String)
     distinct = items.unique(maintain_order=True)
     codes = items.replace_strict(distinct, np.arange(len(distinct))).cast(pl.UInt32).to_numpy()
-    owners = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths.to_numpy())
-    vectors = _as_vectors(distinct, codes, lengths.to_numpy(), declared) if may_be_vectors else None
+    vectors = _as_vectors(distinct, codes, lengths, declared) if may_be_vectors else None
     if vectors is not None:
         cells = cells_of(vectors.sum(axis=1), np.nonzero(vectors)[1], vectors.shape[1])
         bits = pl.Series([0, 1]).cast(items.dtype)
@@ -47,15 +46,17 @@ def read_lists(
         at = tags.index(None)
         wanted = f"the id of one of its {len(declared)} classes" if declared else "a tag or an id"
         problem = f'column "{name}" holds {distinct[at]}, which is not {wanted}'
-        raise UnclearError(problem, row=int(owners[np.argmax(codes == at)]))
+        raise UnclearError(problem, row=int(_owners(lengths)[np.argmax(codes == at)]))
     if declared is None:
         tags = unify_accents(tags)
     names = declared or tuple(map(str, sorted({tag for tag in tags if tag != ""})))
     position = {label: at for at, label in enumerate(names)}
     label_of = np.array([position.get(str(tag), -1) for tag in tags], dtype=np.int32)
     labels = label_of[codes]
-    lengths_kept = np.bincount(owners[labels >= 0], minlength=len(lengths))
-    found = Converted(cells_of(lengths_kept, labels[labels >= 0], len(names)), names)
+    if (label_of < 0).any():
+        lengths = np.bincount(_owners(lengths)[labels >= 0], minlength=len(lengths))
+        labels = labels[labels >= 0]
+    found = Converted(cells_of(lengths, labels, len(names)), names)
     if declared is not None:
         return Found(
             found, items=pl.Series(range(len(names)) if items.dtype.is_integer() else names)
@@ -63,6 +64,11 @@ def read_lists(
     used, first = np.unique(label_of, return_index=True)
     spelt = distinct.gather(first[used >= 0])
     return Found(found, items=spelt.str.strip_chars() if is_text(spelt) else spelt)
+
+
+def _owners(lengths: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The row of each item."""
+    return np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
 
 
 def _tag(item: Any, is_list_text: bool, declared: Sequence[str] | None) -> Any:

@@ -33,13 +33,15 @@ def read_cxt(source: Source, options: Options) -> Dataset:
                 f'line {at + 1}: attribute "{name}" is on line {first[name] + 1} too. Rename one.'
             )
     grid = body[n_rows + n_labels :]
-    for at in grid:
-        if len(lines[at]) != n_labels or lines[at].strip("Xx."):
-            raise InputError(
-                f'line {at + 1}: the row "{lines[at]:.60}" is not {n_labels:,} marks. Write "X" '
-                'or "." for each attribute.'
-            )
-    marks = np.frombuffer("".join(lines[at] for at in grid).encode(), dtype=np.uint8)
+    grid_lines = [lines[at] for at in grid]
+    joined = "".join(grid_lines).encode(errors="replace")
+    if set(map(len, grid_lines)) - {n_labels} or joined.translate(None, b"Xx."):
+        at = next(at for at in grid if len(lines[at]) != n_labels or lines[at].strip("Xx."))
+        raise InputError(
+            f'line {at + 1}: the row "{lines[at]:.60}" is not {n_labels:,} marks. Write "X" '
+            'or "." for each attribute.'
+        )
+    marks = np.frombuffer(joined, dtype=np.uint8)
     rows, labels = np.divmod(np.flatnonzero(marks != ord(".")), max(n_labels, 1))
     cells = cells_of(np.bincount(rows, minlength=n_rows), labels, n_labels)
     context = Context._from_cells(cells, tuple(names[n_rows:]), tuple(names[:n_rows]))
