@@ -61,7 +61,7 @@ def test_a_count_goes_on_with_other_threads_and_on_another_cpu(
 
 def test_a_finished_count_is_not_done_again(tags, tags_count, tmp_path, monkeypatch):
     assert ll.count_concepts(tags, checkpoint=tmp_path / "new" / "folder") == tags_count
-    monkeypatch.delattr(in_tasks.Runner, "problem")
+    monkeypatch.setattr(in_tasks.Runner, "problem", lambda *_: pytest.fail("It searched again."))
     assert ll.count_concepts(tags, checkpoint=tmp_path / "new" / "folder") == tags_count
 
 
