@@ -145,6 +145,16 @@ def test_weights(class_weight, scale):
     assert_optimal(model, X, Y, weights)
 
 
+@pytest.mark.parametrize("light_class", [0, 1])
+def test_a_class_of_almost_no_weight_is_balanced(light_class):
+    X, Y = problem()
+    y = Y[:, 0]
+    weights = np.where(y == light_class, 1e-18, 1)
+    balanced = weights.sum() / 2 / np.bincount(y)[y]
+    model = Logistic(class_weight="balanced").fit(X, y, weights)
+    assert_optimal(model, X, y[:, None], balanced[:, None])
+
+
 def test_whole_weights_are_repeated_rows():
     X, Y = mixed_problem()
     times = np.arange(len(X)) % 3

@@ -104,6 +104,22 @@ def test_as_the_last_step_of_a_pipeline(chain, step, features, n_fits, fits):
         assert_alike(ours.estimators_[1], peer.estimators_[1], features)
 
 
+def test_the_models_without_links_know_the_names_of_the_features():
+    model = c.BinaryRelevance(OURS).fit(FRAME, Y).estimators_[1]
+    assert_alike(model, c.BinaryRelevance(PEER).fit(FRAME, Y).estimators_[1], FRAME)
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(FRAME.iloc[:, ::-1])
+    assert not hasattr(c.ClassifierChain(OURS).fit(FRAME, Y).estimators_[1], "feature_names_in_")
+
+
+@pytest.mark.parametrize("model", [c.Logistic(), c.ClassifierChain(c.Logistic())])
+def test_the_column_of_an_outlier_is_named(model):
+    frame = FRAME.copy()
+    frame.loc[5, "d"] = 1e12
+    with pytest.warns(UserWarning, match="Column 'd' of X"):
+        model.fit(frame, Y)
+
+
 def test_the_threads_of_the_chain_replace_those_of_the_base(fits):
     c.BinaryRelevance(c.Logistic(n_jobs=3)).fit(X, Y)
     c.BinaryRelevance(c.Logistic(n_jobs=3), n_jobs=1).fit(X, Y)

@@ -55,6 +55,36 @@ def test_one_label_is_flat_or_a_column_as_it_was_given():
     assert model.label_names_ == ("fog",)
 
 
+@pytest.mark.parametrize("classes", [["fog", "sea"], [-1, 1]])
+def test_the_tag_of_a_row_is_its_class_even_if_there_are_only_two(classes):
+    model = Logistic().fit(X, np.array(classes)[Y[:, 0]])
+    assert set(model.predict(X)) == set(classes)
+    assert model.predict_tags(X) == [(str(name),) for name in model.predict(X)]
+    assert set(model.fit(X, pd.Series(Y[:, 0], name="fog")).predict_tags(X)) == {(), ("fog",)}
+
+
+def test_a_subclass_may_have_parameters_of_its_own():
+    class WithCut(Logistic):
+        def __init__(self, cut=0.5):
+            super().__init__(C=3)
+            self.cut = cut
+
+    assert_array_equal(WithCut().fit(X, Y).coef_, Logistic(C=3).fit(X, Y).coef_)
+
+
+@pytest.mark.parametrize(
+    ("class_weight", "weights"),
+    [
+        ({1: 1e300}, np.full(60, 1e300)),
+        ({0: 1e-300, 1: 1e-300}, np.full(60, 1e-300)),
+        ("balanced", np.where(Y[:, 0], 1e-35, 1)),
+    ],
+)
+def test_weights_beyond_the_range_of_floats_are_refused(class_weight, weights):
+    with pytest.raises(ll.InputError, match="sample_weight"):
+        Logistic(class_weight=class_weight).fit(X, Y[:, 0], weights)
+
+
 @pytest.mark.parametrize("n_labels", [2, 4])
 def test_searches_and_scorers(n_labels):
     labels = Y[:, :n_labels]
@@ -95,6 +125,12 @@ def test_a_bad_feature_is_named(value, message):
         ((X, ["sea"] * 59 + [None]), "y has None in row 59"),
         ((X, pd.Series(["sea"] * 59 + [None], dtype="string")), "in row 59"),
         ((X, [None] + ["sea"] * 59), "ow 0|ow 1"),
+        ((X, ["sea"] * 59 + [np.nan]), "y has nan in row 59"),
+        ((X, np.array([0, 1] * 29 + [np.nan, 1])), "y has nan in row 58"),
+        ((X, ["sea", 1] * 30), "'sea' in row 0 and 1 in row 1"),
+        ((X, pd.Series([1, "sea"] * 30)), "1 in row 0 and 'sea' in row 1"),
+        ((X, ["sea", ["sea", "fog"]] * 30), "in row 1. .* every row a list of tags"),
+        ((X, np.int64(1)), "0-D array"),
         ((X, X[:, 0]), "continuous"),
         ((X, ["sea"] * 60), "only one class, 'sea'"),
         ((X, Y, -np.ones(60)), "not negative"),

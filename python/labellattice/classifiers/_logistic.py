@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -85,14 +85,14 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # A refit that fails must not leave the old coefficients beside the new feature names.
         if self.__sklearn_is_fitted__():
             del self.coef_
-        X, options = self._features(X, reset=True), self.get_params()
+        X = self._features(X, reset=True)
         labels: Any = y
         classes = None
         if (flat := _flat_classes(y)) is not None:
             classes, codes = _encoded(flat)
             labels = _indicators(classes, codes, getattr(y, "name", None))
         training = checked_training(X, labels, sample_weight)
-        weights = training.weights
+        weights, options = training.weights, self._solver_options()
         if classes is not None and isinstance(self.class_weight, Mapping):
             weights = _weights_by_class(self.class_weight, classes, training.labels, weights)
             options["class_weight"] = None
@@ -122,7 +122,10 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[codes])
 
     def predict_tags(self, X: Any) -> list[tuple[str, ...]]:
-        """The names of the predicted labels of each row."""
+        """The names of the predicted labels of each row, or the name of its class."""
+        check_is_fitted(self)
+        if self.classes_.ndim == 1 and not _is_one_label(self.classes_):
+            return [(str(name),) for name in self.predict(X)]
         chosen = self._chosen(X)
         names = np.array(self.label_names_, dtype=object)
         return [tuple(names[row]) for row in chosen]
@@ -145,6 +148,12 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         tags.classifier_tags.multi_label = True
         return tags
+
+    def _solver_options(self) -> dict[str, Any]:
+        # Not get_params(), which gives the parameters of a subclass.
+        names = ("C", "class_weight", "tol", "max_iter", "n_jobs", "progress")
+        options = {name: getattr(self, name) for name in names}
+        return options | {"feature_names": getattr(self, "feature_names_in_", None)}
 
     def _keep(
         self,
@@ -191,22 +200,42 @@ def _flat_classes(y: Any) -> NDArray[Any] | None:
         return None
     if not isinstance(y, list | tuple):
         y = np.asarray(y) if hasattr(y, "__array__") else np.empty(0)
+        if y.ndim == 0:
+            return None
         is_column = y.shape[1:] == (1,) and y.dtype.kind in "iuf"
         if is_column and not np.isin(y, (0, 1)).all():
             return np.asarray(column_or_1d(y, warn=True))
     if len(y) == 0 or not np.isscalar(y[0]):
         return None
-    with as_input_error():
-        return np.asarray(y)
+    # NumPy would turn a NaN or a number among strings into a string.
+    if not isinstance(y, np.ndarray) or y.dtype.kind == "O":
+        _check_classes(y)
+    return np.asarray(y)
+
+
+def _check_classes(y: Any) -> None:
+    is_text = isinstance(y[0], str)
+    for row, value in enumerate(y):
+        is_scalar = np.isscalar(value)
+        if is_scalar and value == value and isinstance(value, str) == is_text:
+            continue
+        if isinstance(value, Collection) or (is_scalar and value == value):
+            raise InputError(
+                f"y has {y[0]!r:.40} in row 0 and {value!r:.40} in row {row}. "
+                "Give every row a string, or every row a number, or every row a list of tags."
+            )
+        raise _no_class(value, row)
+
+
+def _no_class(value: object, row: int) -> InputError:
+    return InputError(f"y has {value} in row {row}. Give each row a class, or drop it.")
 
 
 def _encoded(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The classes in order, and the position of each row's own."""
-    if y.dtype.kind in "fO":
-        is_present = np.isfinite(y) if y.dtype.kind == "f" else np.array([*map(_is_class, y)])
-        if not is_present.all():
-            row = is_present.argmin()
-            raise InputError(f"y has {y[row]} in row {row}. Give each row a class, or drop it.")
+    if y.dtype.kind == "f" and not np.isfinite(y).all():
+        row = int(np.isfinite(y).argmin())
+        raise _no_class(y[row], row)
     with as_input_error():
         check_classification_targets(y)
     classes, codes = np.unique(y, return_inverse=True)
@@ -217,9 +246,9 @@ def _encoded(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return np.array([0, 1], dtype=y.dtype), y.astype(np.intp)
 
 
-def _is_class(value: object) -> bool:
-    """Not so None, NaN and pandas' NA."""
-    return bool(np.isscalar(value) and value == value)
+def _is_one_label(classes: NDArray[Any]) -> bool:
+    """Whether the classes only say that a label is absent or present."""
+    return bool(classes.tolist() == [0, 1])
 
 
 def _indicators(classes: NDArray[Any], codes: NDArray[np.intp], name: object) -> Context:
@@ -228,7 +257,7 @@ def _indicators(classes: NDArray[Any], codes: NDArray[np.intp], name: object) ->
     bits = sparse.csr_array(entries, shape=(len(codes), len(classes)))
     if len(classes) > 2:
         return Context(bits, label_names=map(str, classes))
-    is_label = name and classes.tolist() == [0, 1]
+    is_label = name and _is_one_label(classes)
     return Context(bits[:, 1:], label_names=[str(name if is_label else classes[1])])
 
 
@@ -248,4 +277,8 @@ def _weights_by_class(
         )
     factors = np.array([checked_class_weight(class_weight, name) for name in names])
     codes = np.asarray(labels.to_sparse() @ np.arange(len(names))[-labels.n_labels :])
-    return np.asarray(factors[codes] * (1 if weights is None else weights))
+    with np.errstate(over="ignore"):
+        products = np.asarray(factors[codes] * (1 if weights is None else weights))
+    if not 0 < products.max() < np.inf:
+        raise InputError("class_weight times sample_weight is out of range. Bring both nearer 1.")
+    return products

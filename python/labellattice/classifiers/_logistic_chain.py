@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +15,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 
 from .._data.context import Context
-from .._support.estimators import checked_features, clone_with_seed
+from .._support.estimators import clone_with_seed
 from ._data import Positions, Training
 from ._linear import FusedModels
 from ._logistic import Logistic
-from ._logistic_solver import numeric_features, solve
+from ._logistic_solver import solve
 from ._metadata import is_routing_enabled
 from ._model import Model, constant_model
 from ._pipelines import estimator_and_parameters, flat_steps, split_for_chain
@@ -65,8 +66,9 @@ def fit_jointly(
     head = [clone_with_seed(step, seed) for step in base.head]
     for step in head:
         X = step.fit_transform(X)
-    X = numeric_features(checked_features(X))
-    options = base.estimator.get_params() | {k: v for k, v in options.items() if v is not None}
+    template = clone(base.estimator)
+    X = template._features(X, reset=True)
+    options = template._solver_options() | {k: v for k, v in options.items() if v is not None}
     offsets = np.cumsum([0, *map(len, parents)])
     entries = (np.ones(offsets[-1], dtype=np.int8), np.concatenate(parents), offsets)
     seen = Context(sparse.csr_array(entries, shape=(labels.n_labels,) * 2))
@@ -76,14 +78,18 @@ def fit_jointly(
     links = [found[own.argsort().argsort()] for found, own in zip(by_label, parents, strict=True)]
     starts = np.arange(labels.n_labels + 1)
     fused = FusedModels(solution.coefficients, solution.intercepts, starts, links, True, head)
-    return JointModels(clone(base.estimator), fused, solution.iterations, labels.label_names)
+    return JointModels(template, fused, solution.iterations, labels.label_names)
 
 
 @dataclass(frozen=True)
 class JointModels(Sequence[Model]):
-    """The models of a joint fit. Each is made when asked for, as it copies its coefficients."""
+    """The models of a joint fit. Each is made when asked for, as it copies its coefficients.
 
-    base: Logistic
+    Attributes:
+        template: The base, which knows the features' names and has no coefficients.
+    """
+
+    template: Logistic
     fused: FusedModels
     iterations: NDArray[np.int64]
     names: tuple[str, ...]
@@ -96,7 +102,9 @@ class JointModels(Sequence[Model]):
         if np.isinf(intercept):
             return constant_model(int(intercept > 0))
         coefficients = np.concatenate([self.fused.weights[:, step], self.fused.links[step]])
-        model = clone(self.base)
+        has_links = any(map(len, self.fused.links))
+        # Beside earlier labels, the features have no names.
+        model = clone(self.template) if has_links else copy(self.template)
         model.n_features_in_ = len(coefficients)
         model._keep(
             coefficients[:, None],
@@ -105,6 +113,6 @@ class JointModels(Sequence[Model]):
             (self.names[step],),
             np.array([0, 1]),
         )
-        if self.fused.head and not any(map(len, self.fused.links)):
+        if self.fused.head and not has_links:
             return Model(make_pipeline(*self.fused.head, model))
         return Model(model, self.fused.head)

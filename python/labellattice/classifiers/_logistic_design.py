@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._support.errors import warn
 from .._support.estimators import is_sparse
 from ._data import Floats, Positions, as_dense
 
@@ -35,6 +34,7 @@ class Design:
 
     Attributes:
         arrays: What `_core.classifiers.fit_logistic` needs to know of the columns.
+        features_with_outliers: Those that have a value too far out for single precision.
     """
 
     def __init__(self, X: Any, links: Any, weights: Floats, penalty: float) -> None:
@@ -43,6 +43,7 @@ class Design:
         is_dense = filled > n_rows * _DENSE_SHARE
         self._dense = np.flatnonzero(is_dense)
         self._weights, self._penalty = weights, penalty
+        self.features_with_outliers: list[int] = []
         dense, dense_columns = self._dense_part(X)
 
         self._lone = _LoneFeatures(X, np.flatnonzero(~is_dense & (filled == 1)))
@@ -106,7 +107,7 @@ class Design:
             squares += _weighted_sum(self._weights[rows], np.square(moved, out=moved))
         self._dense_means = median + means
         self._dense_scales, described = self._scaled(np.zeros(width), squares - means**2, largest)
-        _check_outliers(self._dense, largest / self._dense_scales)
+        self._note_outliers(self._dense, largest / self._dense_scales)
 
         dense = np.zeros((X.shape[0], (width // _PANEL + 1) * _PANEL), dtype=np.float32)
         dense[:, 0] = 1
@@ -131,10 +132,14 @@ class Design:
         largest = np.zeros(len(sizes))
         largest[sizes > 0] = np.maximum.reduceat(np.abs(matrix.data), matrix.indptr[:-1][sizes > 0])
         self._sparse_scales, columns = self._scaled(means, variances, largest)
-        _check_outliers(self._sparse, largest / self._sparse_scales)
+        self._note_outliers(self._sparse, largest / self._sparse_scales)
         scaled = matrix.data / self._sparse_scales.repeat(sizes)
         matrix.data = scaled.astype(np.float32)
         return matrix, columns
+
+    def _note_outliers(self, features: Positions, sizes: Floats) -> None:
+        """`sizes` has the largest scaled value of each feature, and then those of any links."""
+        self.features_with_outliers += features[sizes[: len(features)] > 1e7].tolist()
 
     def _scaled(self, means: Floats, variances: Floats, largest: Floats) -> tuple[Floats, Floats]:
         """Each column's scale, and its mean, variance and penalty after division by that."""
@@ -182,17 +187,6 @@ class _LoneFeatures:
 def _batches(count: int, cells_each: int) -> list[slice]:
     size = max(_BATCH_CELLS // max(cells_each, 1), 1)
     return [slice(start, start + size) for start in range(0, count, size)]
-
-
-def _check_outliers(features: Positions, sizes: Floats) -> None:
-    """`sizes` has the largest scaled value of each feature, and then those of any links."""
-    far = features[sizes[: len(features)] > 1e7]
-    if len(far):
-        warn(
-            f"Column {far[0]} of X has a value over ten million times its usual ones, so Logistic "
-            "may miss the best model. If it stands for a missing value, fill it. Otherwise clip "
-            "the column, or take logarithms."
-        )
 
 
 def _exponents(values: Floats) -> NDArray[np.int32]:

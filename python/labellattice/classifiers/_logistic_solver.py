@@ -21,11 +21,13 @@ from .._support.estimators import Features, as_frame, as_input_error, is_sparse
 from .._support.options import check_dense_size, resolve_threads, whole_number
 from .._support.progress import ProgressBar
 from .._support.wording import quote_names
-from ._data import Floats
+from ._data import Floats, dense_columns
 from ._logistic_design import Design
 
 # The squares of larger features, and their sums, could overflow.
 MAX_FEATURE = 1e100
+# The rows of a class with less of the weight could vanish in single precision.
+_LEAST_SHARE = 1e-30
 
 
 class NotConvergedWarning(LabelLatticeWarning, ConvergenceWarning):  # type: ignore[misc]
@@ -93,6 +95,7 @@ def solve(
     weights: Floats | None,
     parents: Context | None = None,
     *,
+    feature_names: NDArray[Any] | None,
     C: object,
     class_weight: object,
     tol: object,
@@ -107,6 +110,7 @@ def solve(
         labels: The labels of its rows.
         weights: Those of the rows, all above 0.
         parents: In a label's row, the other labels that its model sees beside X.
+        feature_names: For a warning to use, if X had any.
     """
     C, tol = _positive(C, "C"), _positive(tol, "tol")
     max_iter, threads = whole_number(max_iter, "max_iter", least=1), resolve_threads(n_jobs)
@@ -128,6 +132,8 @@ def solve(
         parents, bits = Context(sparse.csr_array((labels.n_labels, 0))), bits[:, :0]
     penalty = min(max(1 / C / largest / total / factor, 1e-200), 1e200)
     design = Design(X, bits, shares, penalty)
+    if design.features_with_outliers:
+        _warn_of_outlier(min(design.features_with_outliers), feature_names)
     problem = design.arrays | {
         "links": parents._cells,
         "labels": labels._cells,
@@ -144,7 +150,8 @@ def solve(
     links.data = np.array(found, dtype=np.float64)
     coefficients, fitted = design.restore(result, links)
     if not all(converged):
-        _warn_of(np.array(labels.label_names)[~np.array(converged)].tolist(), labels, max_iter)
+        names = np.array(labels.label_names)[~np.array(converged)].tolist()
+        _warn_of_unconverged(names, labels, max_iter)
     intercepts = np.where(np.isfinite(intercepts), fitted, intercepts)
     return Solution(coefficients, intercepts, links, np.array(iterations, dtype=np.int64))
 
@@ -158,8 +165,11 @@ def _positive(value: object, name: str) -> float:
 def _class_shares(bits: Any, shares: Floats) -> Floats:
     """For each label, the weight of the rows without it and of those with it."""
     having = bits.T @ shares
-    is_everywhere = np.bincount(bits.indices, minlength=bits.shape[1]) == bits.shape[0]
-    lacking = np.where(is_everywhere, 0, np.maximum(1 - having, shares.min()))
+    lacking = 1 - having
+    # Near 0 that difference is mostly rounding, so those rows are added up instead.
+    common = np.flatnonzero(having > 0.999)
+    for label, has in zip(common, dense_columns(bits[:, common]), strict=True):
+        lacking[label] = shares[has == 0].sum()
     return np.column_stack([lacking, having])
 
 
@@ -168,7 +178,12 @@ def _class_weights(class_weight: object, by_class: Floats) -> tuple[Floats, floa
     if class_weight is None:
         return np.ones_like(by_class), 1.0
     if isinstance(class_weight, str) and class_weight == "balanced":
-        return 0.5 / np.maximum(by_class, 1e-30), 1.0
+        if ((by_class > 0) & (by_class < _LEAST_SHARE)).any():
+            raise InputError(
+                f"The rows with or without a label have under {_LEAST_SHARE:g} of the "
+                "sample_weight, which is too little to balance. Raise the smallest weights."
+            )
+        return 0.5 / np.maximum(by_class, _LEAST_SHARE), 1.0
     if not isinstance(class_weight, Mapping) or not set(class_weight) <= {0, 1}:
         raise InputError(
             f'class_weight is {class_weight!r:.60}. Give None, "balanced", or weights for the '
@@ -182,7 +197,15 @@ def checked_class_weight(class_weight: Mapping[Any, Any], name: object) -> float
     return _positive(class_weight.get(name, 1), f"The class_weight of {name!r}")
 
 
-def _warn_of(unconverged: list[str], labels: Context, max_iter: int) -> None:
+def _warn_of_outlier(feature: int, names: NDArray[Any] | None) -> None:
+    warn(
+        f"Column {feature if names is None else names[feature]!r} of X has a value over ten "
+        "million times its usual ones, so Logistic may miss the best model. If it stands for a "
+        "missing value, fill it. Otherwise clip the column, or take logarithms."
+    )
+
+
+def _warn_of_unconverged(unconverged: list[str], labels: Context, max_iter: int) -> None:
     which = f" for {len(unconverged):,} of {labels.n_labels:,} labels: {quote_names(unconverged)}"
     warn(
         f"Logistic did not converge in {max_iter:,} iterations"
