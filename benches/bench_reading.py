@@ -178,7 +178,8 @@ def test_coco(record, tmp_path):
     record("read COCO of 800,000 boxes", long, "s", detail=detail)
     detail = f"json.load alone takes {peer.megabytes:.0f} MB"
     record("read COCO of 800,000 boxes: peak", runs[1].megabytes, "MB", detail=detail)
-    record("read COCO of 800,000 boxes / 80,000", long / short, detail=f"against {short:.3g} s")
+    detail = f"against {short:.3g} s and {runs[0].megabytes:.0f} MB"
+    record("read COCO of 800,000 boxes / 80,000", long / short, detail=detail)
 
 
 def test_start_and_read(record):
