@@ -15,11 +15,12 @@ from .classifier_runs import print_table, saved
 from .score_models import MODELS, held_out_scores
 
 SMALL = ("emotions", "scene", "yeast", "medical", "enron", "slashdot", "langlog", "birds", "tox21")
+# Seeds 0 and 1 served to design the rules, and so do not measure them.
 RUNS = [
-    *product(SMALL, MODELS, range(2)),
-    *product(["bibtex"], MODELS, [0]),
+    *product(SMALL, MODELS, [2, 3, 4]),
+    *product(["bibtex"], MODELS, [2]),
     # Each node of a tree would hold a number for each of its hundreds of labels.
-    *product(["cooking"], ["logistic", "network"], [0]),
+    *product(["cooking"], ["logistic", "network"], [2]),
 ]
 
 

@@ -17,7 +17,7 @@ from sklearn.utils import estimator_checks
 import labellattice as ll
 from benches.baselines.thresholds import METRICS, cut, measure, tune
 from labellattice.classifiers import ScoreDecoder, _data
-from labellattice.classifiers._rules import best_labels, best_labelset, fitting
+from labellattice.classifiers._rules import best_labels, best_labelset, fitting, thresholds
 from labellattice.classifiers._score_decoder import _pooled
 from tests.classifiers.cases import all_labelsets
 
@@ -88,7 +88,8 @@ def test_perfect_scores_give_the_truth(metric, truth):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_no_threshold_has_a_better_micro_f1(seed):
+def test_no_threshold_has_a_better_micro_f1(seed, monkeypatch):
+    monkeypatch.setattr(thresholds, "_smoothed_truth", lambda data: data.truth * 1.0)
     scores, truth = scored(40, seed, empty=seed % 2)
     scores = scores.round(1 + seed // 2)
     choices = [True, False] if seed % 2 else [True]
@@ -98,10 +99,26 @@ def test_no_threshold_has_a_better_micro_f1(seed):
     assert measure("micro_f1", truth, decoder.predict(scores)) >= best - 1e-12
 
 
+def test_from_twenty_rows_a_smoothed_threshold_beats_a_tuned_one():
+    gains = []
+    for scores, truth in (scored(20, seed) for seed in range(30)):
+        ours = ScoreDecoder("micro_f1").fit(scores, truth).predict(NEW_S)
+        control = cut(NEW_S, *tune("micro_f1", scores, truth))
+        gains.append(measure("micro_f1", NEW_Y, ours) - measure("micro_f1", NEW_Y, control))
+    assert np.mean(gains) > 0
+
+
+def test_a_sample_of_the_cells_gives_nearly_the_same_threshold(monkeypatch):
+    [expected, *_] = ScoreDecoder("micro_f1").fit(NEW_S, NEW_Y).thresholds_
+    monkeypatch.setattr(fitting, "_MAX_CELLS", 6000)
+    found = ScoreDecoder("micro_f1").fit(NEW_S, NEW_Y).thresholds_
+    assert_allclose(found, expected, atol=0.03)
+
+
 def test_own_thresholds_follow_each_label_down_to_a_floor():
     scales = np.array([1, 1, 0.5, 0.5, 0.3, 0.01])
-    thresholds = ScoreDecoder("macro_f1").fit(S * scales, Y).thresholds_
-    assert thresholds[1] > thresholds[3] > thresholds[5] == 0.05
+    found = ScoreDecoder("macro_f1").fit(S * scales, Y).thresholds_
+    assert found[1] > found[3] > found[5] == 0.05
     assert not hasattr(ScoreDecoder().fit(S, Y), "thresholds_")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._data import Floats
 from .calibration import fit_calibration
-from .fitting import Mask, Validation
+from .fitting import Mask, Validation, sample_cells
 
 # Without it, a label whose one validation row scored low would turn on everywhere.
 _LEAST_OWN_THRESHOLD = 0.05
@@ -41,40 +41,43 @@ class Thresholds:
 
 def fit_shared_threshold(data: Validation) -> Thresholds:
     """The one threshold with the best micro F1."""
-    scores, truth = data.scores, data.truth
+    n_labels = data.scores.shape[1]
+    if not data.truth.any():
+        return Thresholds(np.full(n_labels, 0.5), not data.may_be_empty)
+    rows, labels, counts = sample_cells(data.scores, data.truth)
+    scores, truth = data.scores[rows, labels], _smoothed_truth(data)[rows, labels]
     # A row's best label is predicted whatever the threshold, if no row may stay empty.
-    forced = scores.copy()
-    forced[np.arange(len(scores)), scores.argmax(axis=1)] = np.inf
-    cuts = {True: _best_cut(forced, truth)}
+    forced = np.where(labels == data.scores.argmax(axis=1)[rows], np.inf, scores)
+    cuts = {True: _best_cut(forced, truth, counts)}
     if data.may_be_empty:
-        cuts[False] = _best_cut(scores, truth)
+        cuts[False] = _best_cut(scores, truth, counts)
     never_empty = max(cuts, key=lambda choice: (cuts[choice][0], not choice))
-    return Thresholds(np.full(scores.shape[1], cuts[never_empty][1]), never_empty)
+    return Thresholds(np.full(n_labels, cuts[never_empty][1]), never_empty)
 
 
 def fit_own_thresholds(data: Validation) -> Thresholds:
-    """For each label, the threshold with its best F1. One that no row has gets the shared one."""
-    thresholds = fit_shared_threshold(data).thresholds
-    chances = fit_calibration(data)(data.scores)
-    for label in np.flatnonzero(data.truth.any(axis=0)):
-        # A rare label's few rows would put its threshold anywhere. Their probabilities steady it.
-        smoothed = (data.truth[:, label] + chances[:, label]) / 2
-        _, thresholds[label] = _best_cut(data.scores[:, label], smoothed)
+    """For each label, the threshold with its best F1."""
+    columns = zip(data.scores.T, _smoothed_truth(data).T, strict=True)
+    thresholds = [_best_cut(scores, truth)[1] for scores, truth in columns]
     return Thresholds(np.maximum(thresholds, _LEAST_OWN_THRESHOLD), not data.may_be_empty)
 
 
-def _best_cut(scores: Floats, truth: Mask | Floats) -> tuple[float, float]:
+def _smoothed_truth(data: Validation) -> Floats:
+    """The chance outcomes of a few rows would move a threshold far. Probabilities steady it."""
+    return (data.truth + fit_calibration(data)(data.scores)) / 2
+
+
+def _best_cut(scores: Floats, truth: Floats, counts: Floats | None = None) -> tuple[float, float]:
     """The best F1 of any cut, and a threshold for it, halfway between two scores."""
-    is_positive = truth > 0
-    if not is_positive.any():
-        return 0.0, 0.5
-    # The best cut lies just below the score of some positive.
-    cuts, of_positive = np.unique(scores[is_positive], return_inverse=True)
-    hits = np.bincount(of_positive, truth[is_positive])[::-1].cumsum()[::-1]
-    every = np.sort(scores, axis=None)
-    n_below = np.searchsorted(every, cuts)
+    cuts, of_cell = np.unique(scores, return_inverse=True)
+    hits, predicted = (
+        np.bincount(of_cell, weights)[::-1].cumsum()[::-1]
+        for weights in (truth if counts is None else truth * counts, counts)
+    )
     # No threshold lets a score of 0 pass.
-    f1 = np.where(cuts > 0, 2 * hits / (hits[0] + len(every) - n_below), 0)
+    f1 = np.where(cuts > 0, 2 * hits / (hits[0] + predicted), 0)
     best = f1.argmax()
-    lower = every[n_below[best] - 1] if n_below[best] else 0
+    if f1[best] == 0:
+        return 0.0, 0.5
+    lower = cuts[best - 1] if best else 0
     return float(f1[best]), float((min(cuts[best], 1) + lower) / 2)
