@@ -87,6 +87,7 @@ nav:
       - Splitting: benchmarks/splitting.md
       - Classifiers: benchmarks/classifiers.md
       - Logistic regression: benchmarks/logistic.md
+      - From scores to labels: benchmarks/scores.md
       - Awkward shapes: benchmarks/cliffs.md
       - The report: benchmarks/report.md
   - Reproducing the paper: paper.md

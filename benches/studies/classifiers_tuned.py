@@ -51,6 +51,7 @@ def labelset_decoder(with_trees):
     return make_pipeline(MaxAbsScaler(), search(decoder, {"estimator": inner}))
 
 
+NAMES = (*TALK, "bibtex", "birds", "flags", "foodtruck")
 FOR_SPARSE = {
     "Logistic": make_pipeline(TfidfTransformer(), tuned(logistic(10))),
     "With a search of C": make_pipeline(
@@ -71,7 +72,7 @@ def main():
 
     def cell(name, title, model):
         if name == "bibtex" and title.startswith("LabelsetDecoder"):
-            return "takes minutes"
+            return "not run"
         result = saved(f"tuned {name}, {title}", lambda: held_out(model, name))
         return f"{result['jaccard']:.3f} ({result['seconds']:.1f} s)"
 
@@ -80,7 +81,7 @@ def main():
         return name, *cells, max(published[name]) if name in published else ""
 
     for is_sparse, models in (True, FOR_SPARSE), (False, FOR_DENSE):
-        names = [name for name in (*TALK, "bibtex") if sparse.issparse(load(name)[0]) == is_sparse]
+        names = [name for name in NAMES if sparse.issparse(load(name)[0]) == is_sparse]
         header = ["Data", *models, "The talk's best"]
         print_table("Jaccard, and CPU time", header, (row(name, models) for name in names))
 

@@ -118,7 +118,8 @@ def _choose_method(survey: Survey) -> tuple[str, str, str]:
         code = "model = ll.classifiers.BinaryRelevance(ll.classifiers.Logistic())"
         return code, name, f"There are too few rows to tune more. {_dependence(survey)}"
     code = (
-        "base = ll.classifiers.Logistic()  # for TF-IDF, C=10\n"
+        "# For dense features, scikit-learn's ExtraTreesClassifier(200) is often a better base.\n"
+        "base = ll.classifiers.Logistic(C=10)  # for TF-IDF; for standardised features, C=0.1\n"
         'model = ll.classifiers.TunedDecoderCV(base, metric="f1")'
     )
     reason = (
