@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import labellattice as ll
+from labellattice import _core
 from tests.data import load, reference
 
 
@@ -53,6 +54,31 @@ def test_a_hard_shape(name, record):
         except ll.TooLargeError:
             result = "Past the limit"
     record(f"estimate {name}", time.process_time() - start, "CPU s", detail=result)
+
+
+@pytest.mark.parametrize("name", ["ratings", "2,000 × 2,000, 98%"])
+def test_a_report_that_estimates(name, record):
+    context, start = ll.Context(HARD[name][0]()), time.perf_counter()
+    ll.report(context)
+    record(f"report {name}", time.perf_counter() - start, "s")
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_labels", "min_support"),
+    [(20, 5000, 3), (40, 5000, 24), (60, 100_000, 17), (200, 50_000, 50)],
+)
+def test_choosing_the_orientation(n_rows, n_labels, min_support, record):
+    cells = ll.Context(random_cells(n_rows, n_labels, 0.5))._cells
+
+    def prepare(support):
+        start = time.process_time()
+        _core.counting.Problem(cells, support)
+        return 1000 * (time.process_time() - start)
+
+    # Wide data at a support of 2 is transposed without a probe.
+    probed, unprobed = (min(prepare(support) for _ in range(3)) for support in (min_support, 2))
+    case = f"prepare {n_rows} × {n_labels:,} at {min_support}"
+    record(case, probed, "CPU ms", detail=f"{unprobed:.3g} CPU ms without probes")
 
 
 def test_chess(record):

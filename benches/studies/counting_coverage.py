@@ -28,7 +28,7 @@ def above_median(name):
 # The sampler's constants were chosen with these, among others.
 SEEN = {
     "enron's features": (lambda: words("enron"), 85),
-    "enron's features, more of them": (lambda: words("enron"), 60),
+    "enron's features again": (lambda: words("enron"), 60),
     "chess": (lambda: load("chess"), 0),
     "cal500": (lambda: load("cal500"), 0),
     "delicious": (lambda: load("delicious"), 0),
