@@ -156,6 +156,12 @@ def test_the_command_learns_from_text(cli, tmp_path, monkeypatch):
     assert fitted == [16] * 6
 
 
+@pytest.mark.parametrize(("scoring", "never_empty"), [("f1", True), ("subset_accuracy", False)])
+def test_the_tuned_method_follows_the_empty_score(scoring, never_empty):
+    methods = presets.presets("tuned", "logistic", scoring, 0, text=True, limited=True)
+    assert methods["tuned"][-1].never_empty == never_empty
+
+
 def test_other_estimators_get_over_128_labels_intact():
     class Memory(BaseEstimator):
         def fit(self, X, y):

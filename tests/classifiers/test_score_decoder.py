@@ -220,6 +220,23 @@ def test_every_form_of_the_scores_gives_one_result(metric, monkeypatch):
     assert_array_equal(pickle.loads(pickle.dumps(decoder)).predict(S), expected)
 
 
+def test_an_array_is_ambiguous_after_a_table_in_another_order():
+    decoder = ScoreDecoder().fit(pd.DataFrame(S[:, ::-1], columns=NAMES[::-1]), LABELS)
+    for scores in (S[:, ::-1], pd.DataFrame(S)):
+        with pytest.raises(ll.InputError, match="Give a table here too"):
+            decoder.predict(scores)
+
+
+@pytest.mark.parametrize("names", [NAMES[::-1], ["1", "10", "11", "2", "3", "4"]])
+def test_arrays_keep_the_order_of_training_when_tags_lack_a_label(names):
+    rows, training = Y[:, 2] == 0, ll.Context(Y, label_names=names)
+    tags = [{names[at] for at in np.flatnonzero(row)} for row in Y[rows]]
+    decoder = ScoreDecoder().fit(S[rows], tags, training_labels=training)
+    expected = ScoreDecoder().fit(S[rows], Y[rows], training_labels=Y)
+    assert decoder.label_names_ == tuple(names)
+    assert_array_equal(decoder.predict(S), expected.predict(S))
+
+
 def test_tags_may_lack_a_label():
     rows = Y[:, 2] == 0
     tags = [{NAMES[at] for at in np.flatnonzero(row)} for row in Y[rows]]

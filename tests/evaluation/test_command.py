@@ -48,6 +48,9 @@ SAVERS = {
     "sep.csv": lambda name: save_text(name, f"sep=,\n{CSV}"),
     "commented.csv": lambda name: np.savetxt(name, S, delimiter=",", header=",".join(NAMES)),
     "shuffled.csv": lambda name: TABLE.assign(id=IDS)[::-1].to_csv(name, index=False),
+    "shuffled-index.csv": TABLE.set_axis(IDS)[::-1].to_csv,
+    "shuffled-index.parquet": TABLE.set_axis(IDS)[::-1].to_parquet,
+    "shuffled-capitals.csv": TABLE.assign(ID=IDS)[::-1].to_csv,
     "shuffled.parquet": TABLE.assign(id=IDS).sample(frac=1, random_state=0).to_parquet,
 }
 
@@ -87,6 +90,43 @@ def test_the_test_labels_do_not_change_the_predictions(cli):
         tuning = ["--tune", "valid.csv", "valid.npy", "--metric", "subset"]
         cli("evaluate", f"{name}.csv", "scores.csv", *tuning, "-o", f"{name}-predicted.csv")
     assert Path("test-predicted.csv").read_bytes() == Path("other-predicted.csv").read_bytes()
+
+
+def test_a_column_of_both_files_tells_the_order_of_the_rows(cli):
+    texts, parts = [f"It was {name}." for name in IDS], ["a"] * 30 + ["b"] * 10
+    truth = pd.DataFrame(Y, columns=NAMES).assign(text=texts, part=parts)
+    truth.to_csv("truth.csv", index=False)
+    TABLE.assign(part=parts, text=texts)[::-1].to_csv("moved.csv")
+    _, out, _ = cli("evaluate", "truth.csv", "moved.csv", "--json")
+    assert json.loads(out)["summary"] == pytest.approx(ll.evaluate(Y, S > 0.5, scores=S).summary)
+    TABLE.assign(part=parts)[::-1].to_csv("moved.csv")
+    assert '"part" shows that the rows' in cli("evaluate", "truth.csv", "moved.csv")[2]
+
+
+def test_an_index_that_only_counts_the_rows_is_no_id(cli):
+    pd.DataFrame(Y, columns=NAMES).assign(id=range(40)[::-1]).to_csv("truth.csv", index=False)
+    TABLE.to_csv("counted.csv")
+    _, out, _ = cli("evaluate", "truth.csv", "counted.csv", "--json")
+    assert json.loads(out)["summary"] == pytest.approx(ll.evaluate(Y, S > 0.5, scores=S).summary)
+
+
+@pytest.mark.parametrize(("metric", "has_empty_rows"), [("f1", False), ("subset", True)])
+def test_the_empty_score_concerns_only_f1_and_jaccard(cli, metric, has_empty_rows):
+    scores, truth = scored(80, empty=True)
+    ll.write(ll.Context(truth, label_names=NAMES), "valid.csv")
+    np.save("valid.npy", scores)
+    files = ["valid.csv", "valid.npy"]
+    cli("evaluate", *files, "--tune", *files, "--metric", metric, "--empty-score", 0, "-o", "p.csv")
+    assert (ll.read("p.csv").Y.sum(axis=1) == 0).any() == has_empty_rows
+
+
+def test_an_array_is_ambiguous_beside_a_table_in_another_order(cli):
+    TABLE[NAMES[::-1]].to_csv("backwards.csv")
+    np.save("backwards.npy", S[:, ::-1])
+    for tested, tuned in (("backwards.csv", "backwards.npy"), ("backwards.npy", "backwards.csv")):
+        status, _, err = cli("evaluate", "test.csv", tested, "--tune", "test.csv", tuned)
+        assert status == 2
+        assert "Give both a header" in err
 
 
 def test_a_threshold_and_a_figure(cli):

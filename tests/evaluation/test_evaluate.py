@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose
@@ -95,6 +96,30 @@ def test_labels_are_matched_by_name():
     assert ll.evaluate(Y, pl.DataFrame(P, schema=NAMES)) == ll.evaluate(labels, P)
     assert ll.evaluate([{0}, {2}], [[1, 0, 0], [0, 0, 1]]).summary["subset_accuracy"] == 1
     assert ll.evaluate([{"sea"}, set()], [set(), set()]).summary["f1"] == 0.5
+
+
+def test_an_array_of_labels_is_ambiguous_between_two_orders():
+    Y, P, S = case(0)
+    training = ll.Context(Y, label_names=NAMES)
+    predicted, scores = (pl.DataFrame(each, schema=NAMES)[NAMES[::-1]] for each in (P, S))
+    for given in ({"predicted": predicted}, {"predicted": P, "scores": scores}):
+        with pytest.raises(ll.InputError, match="The labels do not name their columns"):
+            ll.evaluate(Y, **given, training_labels=training)
+
+
+def test_rows_in_another_order_are_refused():
+    Y, P, S = (pd.DataFrame(each, index=range(100, 160), columns=NAMES) for each in case(0))
+    with pytest.raises(ll.InputError, match=r'predictions .* row 0 is "159"'):
+        ll.evaluate(Y, P[::-1])
+    with pytest.raises(ll.InputError, match=r"scores .* another order"):
+        ll.evaluate(Y, P, scores=S[::-1])
+    with pytest.raises(ll.InputError, match=r"scores .* another order"):
+        ll.classifiers.ScoreDecoder().fit(S[::-1], Y)
+    named = ll.Context([[1, 0], [0, 1]], row_names=["a", "b"])
+    with pytest.raises(ll.InputError, match="another order"):
+        ll.evaluate(named, named.take([1, 0]))
+    shuffled = Y.set_axis(range(60)[::-1])
+    assert ll.evaluate(shuffled, P.reset_index(drop=True)) == ll.evaluate(Y, P)
 
 
 def test_it_prints_and_pickles():

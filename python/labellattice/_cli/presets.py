@@ -24,6 +24,7 @@ from ..classifiers._ensemble import Ensemble
 from ..classifiers._irreducible import IrreduciblePowerset
 from ..classifiers._logistic import Logistic
 from ..classifiers._powersets import FourClassPairwise, LabelPowerset, RandomKLabelsets
+from ..classifiers._score_decoder import empty_never_scores
 from ..classifiers._tuned_decoder import TunedDecoderCV
 from ..classifiers._viterbi import ViterbiChain
 
@@ -68,7 +69,7 @@ class _Scaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def presets(
-    names: str | None, base: str, scoring: str, *, text: bool, limited: bool
+    names: str | None, base: str, scoring: str, empty_score: float, *, text: bool, limited: bool
 ) -> dict[str, Pipeline]:
     """The named methods, each after TF-IDF, or after steps that fill in and scale the features."""
     steps = [TfidfVectorizer()] if text else [SimpleImputer(keep_empty_features=True), _Scaler()]
@@ -88,6 +89,7 @@ def presets(
         if not limited and "max_models" in method.get_params():
             method.set_params(max_models=None)
         if isinstance(method, TunedDecoderCV):
-            method.set_params(metric=_METRIC_OF_SCORING.get(scoring, "f1"))
+            metric = _METRIC_OF_SCORING.get(scoring, "f1")
+            method.set_params(metric=metric, never_empty=empty_never_scores(metric, empty_score))
         pipelines[name] = make_pipeline(*steps, method)
     return pipelines

@@ -15,7 +15,7 @@ from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
 from .._support.progress import ProgressBar
 from .._support.wording import count_with_noun
-from .matching import joined, matched, named, with_labels
+from .matching import check_row_order, joined, matched, named, with_labels
 from .measures import (
     Counts,
     Floats,
@@ -40,8 +40,8 @@ def evaluate(
 ) -> Evaluation:
     """Measure predictions against the true labels, in all and for each label.
 
-    Labels are matched by name. The columns of an array are those of `training_labels`, if it has
-    as many, or else those of `labels`.
+    Labels are matched by name, and rows by position. The columns of an array are those of
+    `training_labels`, if it has as many, or else those of `labels`.
 
     Args:
         labels: The true labels, as any label data.
@@ -66,11 +66,13 @@ def evaluate(
     truth = as_context(labels)
     training = None if training_labels is None else as_context(training_labels)
     guesses = _checked_predictions(predicted, truth.n_rows)
+    check_row_order("The predictions", predicted, labels)
     checked = None
     if scores is not None:
+        check_row_order("The scores", scores, labels)
         checked, truth = checked_scores(scores).beside(labels, training)
     guesses = matched("The predictions", guesses, truth, training)
-    truth = named(truth, guesses.label_names)
+    truth = named(truth, guesses.label_names, training)
     names = joined(truth.label_names, guesses.label_names)
     truth, guesses = (with_labels(each, names) for each in (truth, guesses))
     as_nonempty_context(truth, "labels")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +17,11 @@ from .._io.source import Source, load, prefix_errors_with
 from .._io.tables.delimited import read_delimited
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
+from .matching import are_ids
 from .scores import Scores
 
-# The last three are what pandas calls its index.
-_ID_NAMES = ("id", "", "unnamed: 0", "__index_level_0__")
+# What pandas calls an index that has no name.
+_INDEX_NAMES = ("", "unnamed: 0", "__index_level_0__")
 _LINE_OF_NUMBERS = re.compile(r'(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan|[,;" \t])++(?:[\r\n]|$)', re.I)
 
 Columns = list[pl.Series]
@@ -81,7 +82,7 @@ def _scores_in(columns: Columns, has_header: bool, name_row: NameRow, data: Data
         for column in columns
         if has_header
         and column.name not in data.label_names
-        and (column.name.lower() in _ID_NAMES or column.name in carried)
+        and (column.name.lower() in ("id", *_INDEX_NAMES) or column.name in carried)
     ]
     skipped = {column.name for column in others}
     columns = [column for column in columns if column.name not in skipped]
@@ -110,23 +111,46 @@ def _checked_numbers(column: pl.Series, name_row: NameRow) -> np.ndarray:
 
 
 def _order_by_id(others: Columns, data: Dataset) -> list[int] | slice:
-    """The line of each row of `data`, by the first column that both have and that tells."""
-    for column in (column for column in others if column.name in data.column_names):
-        own, wanted = _as_keys(column), _as_keys(data.column(column.name))
-        line = {key: at for at, key in enumerate(own)}
-        is_id = column.name.lower() == "id" or wanted == list(data.context._row_names or ())
-        if own == wanted or not is_id:
+    """The line of each row of `data`, by the first column that tells the rows apart in both."""
+    out_of_order = None
+    for column in sorted(others, key=lambda column: column.name.lower() != "id"):
+        own, (wanted, is_id) = _as_keys(column), _keys_in(data, column.name)
+        is_index = column.name.lower() in _INDEX_NAMES
+        if is_index and not (are_ids(own) and are_ids(wanted)):
             continue
-        if len(line) < len(own):
-            raise InputError(f'column "{column.name}" repeats an id. Give each row its own.')
-        if missing := [key for key in wanted if key not in line]:
-            raise InputError(
-                f'no line has "{missing[0]}" in column "{column.name}", as a row of the labels '
-                "does. Give the scores of the same rows, or drop that column to go by position."
-            )
-        return [line[key] for key in wanted]
+        line = {key: at for at, key in enumerate(own)}
+        is_unique = len(line) == len(own)
+        if own == wanted:
+            if is_unique:
+                return slice(None)
+        elif sorted(own) == sorted(wanted) and is_unique:
+            return [line[key] for key in wanted]
+        elif is_id and not is_index:
+            if not is_unique:
+                raise InputError(f'column "{column.name}" repeats an id. Give each row its own.')
+            if missing := [key for key in wanted if key not in line]:
+                raise InputError(
+                    f'no line has "{missing[0]}" in column "{column.name}", as a row of the labels '
+                    "does. Give the scores of the same rows, or drop that column to go by position."
+                )
+        elif sorted(own) == sorted(wanted):
+            out_of_order = column.name
+    if out_of_order is not None:
+        raise InputError(
+            f'column "{out_of_order}" shows that the rows are in another order than those of the '
+            'labels. Put them in one order, or give both files a column "id".'
+        )
     return slice(None)
 
 
-def _as_keys(column: pl.Series) -> list[str]:
-    return [str(value).strip().removesuffix(".0") for value in column.to_list()]
+def _keys_in(data: Dataset, name: str) -> tuple[list[str], bool]:
+    """What `data` has for this column of the scores, and whether those are the ids of its rows."""
+    ids = _as_keys(data.context._row_names or ())
+    if name not in data.column_names:
+        return ids, bool(ids)
+    keys = _as_keys(data.column(name))
+    return keys, name.lower() == "id" or keys == ids
+
+
+def _as_keys(values: Iterable[object]) -> list[str]:
+    return [str(value).strip().removesuffix(".0") for value in values]

@@ -76,8 +76,9 @@ class Scores:
         names = self._names_for(labels.label_names)
         if names is None and labels._label_names is None and self.names is not None:
             names = None if _are_numbered(self.names) else self.names
+        is_array = names is None
         names = names or names_of_columns("The scores", self.values.shape[1], labels, training)
-        labels = named(labels, names)
+        labels = named(labels, names, training)
         _check_none_missing(names, labels.label_names)
         # Tags cannot name a label that none of their rows has, but a table of 0 and 1 would.
         trained = training.label_names if training else ()
@@ -88,8 +89,17 @@ class Scores:
                 f"No row has the labels {quote_names(unknown)}, for which there are scores. "
                 "If those columns are not labels, drop them."
             )
-        order = joined(labels.label_names, names)
+        # An array keeps its order, which the model's later arrays will have too.
+        order = names if is_array else joined(labels.label_names, names)
         return Scores(Scores(self.values, names).in_order(order), order), with_labels(labels, order)
+
+    def names_in_other_order(self, label_names: Names) -> bool:
+        """Whether the columns are matched to these labels by name, and have to be moved."""
+        return self._names_for(label_names) not in (None, label_names)
+
+    def are_by_position(self, label_names: Names) -> bool:
+        """Whether only their positions tell which of these labels the columns stand for."""
+        return self._names_for(label_names) is None
 
     def _names_for(self, label_names: Names) -> Names | None:
         """The names to match by. Numbers in their place match by position, unless all are found."""

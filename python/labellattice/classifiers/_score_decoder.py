@@ -15,8 +15,9 @@ from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
 
 from .._data.context import Context, LabelData, as_context
-from .._evaluation.matching import matched, with_labels
+from .._evaluation.matching import check_row_order, matched, with_labels
 from .._evaluation.scores import checked_scores
+from .._support.errors import InputError
 from .._support.options import flag, one_of
 from .._support.progress import ProgressBar
 from ._data import row_batches
@@ -84,7 +85,9 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
         """
         self._check_options()
         training = None if training_labels is None else as_context(training_labels)
-        checked, truth = checked_scores(scores).beside(labels, training)
+        given = checked_scores(scores)
+        check_row_order("The scores", scores, labels)
+        checked, truth = given.beside(labels, training)
         known = truth
         if training is not None:
             training = matched("The training labels", training, truth)
@@ -95,12 +98,19 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
             self._rule = RULES[self.metric](data)
         self.label_names_: tuple[str, ...] = truth.label_names
         self.n_features_in_ = truth.n_labels
+        self._needs_names = given.names_in_other_order(truth.label_names)
         return self
 
     def predict(self, scores: Any) -> NDArray[np.int64]:
         """The predicted labels as 0 and 1, rows × labels in the order of `label_names_`."""
         check_is_fitted(self)
-        values = checked_scores(scores).in_order(self.label_names_)
+        given = checked_scores(scores)
+        values = given.in_order(self.label_names_)
+        if self._needs_names and given.are_by_position(self.label_names_):
+            raise InputError(
+                "The scores do not name their columns, and the table that the decoder was fitted "
+                "on had them in another order than the labels. Give a table here too."
+            )
         predicted = np.empty(values.shape, dtype=np.int64)
         with ProgressBar(self.progress, "Decoding") as bar:
             for rows in row_batches(len(values), self._rule.cells_per_row):
@@ -136,6 +146,11 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
     def _check_options(self) -> None:
         one_of(self.metric, "metric", RULES)
         flag(self.never_empty, "never_empty")
+
+
+def empty_never_scores(metric: str, empty_score: float) -> bool:
+    """Whether a rule should never predict the empty set. Only F1 and Jaccard use `empty_score`."""
+    return empty_score == 0 and metric in ("f1", "jaccard")
 
 
 def _pooled(validation: Context, training: Context) -> Context:

@@ -64,7 +64,9 @@ def compare(
     from ... import classifiers
     from ..presets import presets
 
-    estimators = presets(methods, base, scoring, text=text is not None, limited=not no_model_limit)
+    estimators = presets(
+        methods, base, scoring, empty_score, text=text is not None, limited=not no_model_limit
+    )
     if plot is not None:
         from ..._figures import style
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +14,7 @@ from ..options import EmptyScore, Json, Plot, Progress
 from ..output import print_json, tell
 
 if TYPE_CHECKING:
-    from ..._data.context import Context
+    from ..._data.context import Context, Names
     from ..._data.dataset import Dataset
     from ..._evaluation.scores import Scores
 
@@ -59,9 +58,10 @@ def evaluate(
     """
     from ..._data.context import Context
     from ..._evaluation.evaluate import evaluate as evaluation_of
+    from ..._evaluation.files import read_scores
     from ..._io import write
     from ..._support.atomic import all_or_none
-    from ...classifiers._score_decoder import ScoreDecoder
+    from ...classifiers._score_decoder import ScoreDecoder, empty_never_scores
     from ..destinations import check_files
 
     _check_options(inputs, tune is not None, metric, threshold)
@@ -74,18 +74,25 @@ def evaluate(
     sources = data._replace(origin=replace(data._origin, files=tuple(read)))
     check_files(sources, [output] if output else [], plot)
 
-    scores_beside = partial(_scores_beside, encoding=inputs.encoding)
     trained = training.context if training else None
     # Where tags leave out a label, these tell what the columns of the scores are.
     other = training or validation
-    scores, truth = scores_beside(Path(scores_path), data, other.context if other else None)
+    given = read_scores(Path(scores_path), data, inputs.encoding)
+    scores, truth = _beside(given, Path(scores_path), data, other.context if other else None)
     if tune is None or validation is None:
         threshold = 0.5 if threshold is None else threshold
         rule = f"the labels that score above {threshold:g}"
         predicted = Context(scores.values > threshold, label_names=scores.names)
     else:
-        decoder = ScoreDecoder(metric or "f1", never_empty=not empty_score, progress=progress)
-        decoder.fit(*scores_beside(tune[1], validation, trained or truth), training_labels=trained)
+        metric = metric or "f1"
+        never_empty = empty_never_scores(metric, empty_score)
+        decoder = ScoreDecoder(metric, never_empty=never_empty, progress=progress)
+        held_out = read_scores(tune[1], validation, inputs.encoding)
+        ordered, their_labels = _beside(held_out, tune[1], validation, trained or truth)
+        _check_one_order(
+            given, held_out, (truth if given.names is None else their_labels).label_names
+        )
+        decoder.fit(ordered, their_labels, training_labels=trained)
         rule = decoder.rule_
         predicted = Context(decoder.predict(scores), label_names=decoder.label_names_)
     result = evaluation_of(
@@ -126,11 +133,20 @@ def _check_options(
         raise InputError(f"--threshold is {threshold}. Give a number from 0 to 1.")
 
 
-def _scores_beside(
-    path: Path, data: Dataset, training: Context | None, encoding: str | None
+def _beside(
+    scores: Scores, path: Path, data: Dataset, training: Context | None
 ) -> tuple[Scores, Context]:
-    from ..._evaluation.files import read_scores
     from ..._io.source import prefix_errors_with
 
     with prefix_errors_with(path):
-        return read_scores(path, data, encoding).beside(data, training)
+        return scores.beside(data, training)
+
+
+def _check_one_order(first: Scores, second: Scores, label_names: Names) -> None:
+    """Both files come from one model, so columns without names may be in the other's order."""
+    for bare, table in ((first, second), (second, first)):
+        if bare.are_by_position(label_names) and table.names_in_other_order(label_names):
+            raise InputError(
+                "One file of scores does not name its columns, and the other has them in another "
+                "order than the labels. Give both a header."
+            )
