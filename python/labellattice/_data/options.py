@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -121,6 +121,11 @@ def _id_columns(given: object) -> tuple[str, ...]:
 def _label_names(given: Any) -> Path | tuple[str, ...] | None:
     if isinstance(given, str | os.PathLike):
         return Path(given).expanduser()
+    if isinstance(given, Mapping) or hasattr(given, "columns"):
+        raise InputError(
+            f"{LABEL_NAMES} is a {type(given).__name__}. Give a list in which each name stands at "
+            "its id, counted from 0."
+        )
     return as_names(given, LABEL_NAMES)
 
 

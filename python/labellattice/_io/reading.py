@@ -13,7 +13,7 @@ from typing import Any
 from .._data.convert import Frame
 from .._data.convert.frames import as_frame, is_frame
 from .._data.dataset import Dataset
-from .._data.options import Options, checked_options, option_name
+from .._data.options import FORMAT, Options, checked_options, option_name
 from .._support.atomic import PathLike
 from .._support.errors import InputError, warn
 from .folders import files_under, shards_among
@@ -146,11 +146,19 @@ def read_with(given: object, options: Options, format: str | None) -> Dataset:
         kinds.add(kind)
         parts += _read_alike([source for source, _ in run], kind, options)
     _warn_of_unused(options, kinds)
+    if named and kinds == {_IN_MEMORY}:
+        warn(f"{FORMAT} is ignored: {_IN_MEMORY} has no use for it.")
     data = stack(parts)
     if isinstance(given, list | tuple) and len(given) == 1:
         (given,) = given
     if isinstance(given, str | os.PathLike) and os.path.isdir(folder := os.path.expanduser(given)):
         data = data._replace(name=os.path.basename(os.path.abspath(folder)))
+        is_long = getattr(data._origin.layout, "is_long", False)
+        if is_long and len(set(data.row_names)) < len(data):
+            warn(
+                f"{folder}: some ids are in several files, and are a row in each. If they are one "
+                "row, join the files into one table."
+            )
     return data if options.label_names is None else with_label_names(data, options)
 
 
@@ -181,6 +189,7 @@ def _sources(
 
 def _items(given: object) -> list[Any]:
     """Paths and narwhals frames."""
+    kind = type(given).__name__
     if not _is_path(given) and not isinstance(given, list | tuple):
         given = as_frame(given)
     lone = (
@@ -193,7 +202,7 @@ def _items(given: object) -> list[Any]:
     items = [_as_path(item) if _is_path(item) else as_frame(item) for item in items]
     if not items or not all(isinstance(item, Path) or is_frame(item) for item in items):
         raise InputError(
-            f"Cannot read {given!r:.80}. Give a path, a table or a list of them; for other data in "
+            f"Cannot read this {kind}. Give a path, a table or a list of them; for other data in "
             "memory, use Context or Dataset."
         )
     return items

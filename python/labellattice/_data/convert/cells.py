@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ... import _core
 from ..._support.errors import InputError, TooLargeError
-from ..._support.wording import nearest_names
+from ..._support.wording import count_with_noun, nearest_names
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -60,7 +60,8 @@ def places_in(label_names: Sequence[str], own: Sequence[str]) -> list[int]:
         if name not in position and are_ids:
             raise InputError(
                 f"there is a label {max(own, key=int)}, but label_names (--label-names) has "
-                f"{len(label_names):,} names, and ids count from 0. Give a name for each id."
+                f"{count_with_noun(len(label_names), 'name')}, and ids count from 0. Give a name "
+                "for each id."
             )
         if name not in position:
             raise InputError(

@@ -71,7 +71,7 @@ def _value(table: Table, option: str, value: str | tuple[str, ...]) -> str:
     """As it is typed. A long run of columns at either end of the table is a number."""
     if isinstance(value, str):
         return f'"{value}"'
-    names, n = tuple(table.cells), len(value)
+    names, n = tuple(table.counted_names), len(value)
     if option == "label_columns" and n > 3 and value in (names[:n], names[-n:]):
         return str(n if value == names[:n] else -n)
     return quote_names(value, limit=50)

@@ -88,7 +88,10 @@ def proposal_for(fit: Fit) -> Proposal:
 def _named_columns(table: Table, options: Options) -> tuple[str, ...]:
     given = options.label_columns
     assert not isinstance(given, Path), "The reader of files looks into a label file."
-    return () if given is None else tuple(chosen_columns(given, list(table.cells)))
+    if given is None:
+        return ()
+    are_names = isinstance(given, tuple) and all(isinstance(column, str) for column in given)
+    return tuple(chosen_columns(given, list(table.cells) if are_names else table.counted_names))
 
 
 def _check_distinct(table: Table, plan: Plan) -> None:
@@ -104,6 +107,8 @@ def _check_distinct(table: Table, plan: Plan) -> None:
 
 def _no_labels_error(table: Table, free: Sequence[str], options: Options) -> NoLabelsError:
     texts = [name for name in free if is_text(table.cells[name])]
+    if survey.has_second_header(table, texts):
+        return NoLabelsError(survey.SECOND_HEADER, otherwise="Remove it.", row=0)
     as_slots = list(slots.proposals(table, texts))
     # Columns that share their values hold labels together, if at all.
     alone = () if as_slots else tags.likely_columns(table, texts)

@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..._support.errors import warn
 from ..._support.wording import quote_names
 from ..convert.dummies import signs_of_a_bad_split
-from ..options import LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
+from ..options import HEADER, LABEL_COLUMNS, TAG_SEPARATOR, Options, is_id_name
 from .choice import describe, proposal_for
-from .forms import categories, counts, long
+from .forms import categories, counts, long, survey
+from .garbled import garbled_names
 from .ids import looks_like_a_key
 from .marks import marks_in
 from .names import is_named_labels, is_unnamed, suggests_key, suggests_labels
 from .plan import Doubt, Found, Plan, Proposal, Strength, UnclearError
-from .splitting import joins_tags
+from .splitting import split
 from .table import SHORT_COLUMN, Table, first_lines, is_text, varies_within_rows
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 _WIDE = 4
 """With this many columns, one label alone is a surprise."""
 _REJECTIONS = {"reject", "rejected", "incorrect"}
-_JOINT = re.compile(r"\s*([^\w\s'.()-]+| and )\s*")
-_LOOSE_JOINT = re.compile(r"\s*([^\w'.()-]+| and )\s*")
+_NEGATION = re.compile(r"(no|false|absent)$|no[nt]?[ _-]", re.I)
 _LISTS = ("tags", "slots", "baskets", "objects")
 
 
@@ -46,9 +46,11 @@ def check_last_row(table: Table, options: Options) -> None:
 
 def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
     names = found.labels.label_names or ()
+    boxes: list[Doubt] = []
     if options.label_columns is None and options.form is None and not found.doubts:
         yield from _other_labels(table, plan, found, options)
-        yield from _coordinates(table, plan, found)
+        boxes = list(_coordinates(table, plan, found))
+    yield from boxes or _other_vectors(table, plan, found)
     if found.is_vector and table.style.document and table.style.document.name_column:
         yield Doubt("each key is read as a row. If the keys are labels, give read a table of them")
     if plan.form in ("indicators", "counts") and (signs := signs_of_a_bad_split(plan.columns)):
@@ -56,12 +58,73 @@ def doubts_about(table: Table, plan: Plan, found: Found, options: Options) -> It
     if plan.form in _LISTS:
         yield from _verdicts(table, plan, found, options)
         yield from _other_keys(table, plan, options)
+        yield from _row_as_header(table, plan, names, options)
         if plan.form != "objects" and any(is_text(table.cells[name]) for name in plan.columns):
-            yield from _garbled_names(table, plan, names, options)
-    elif options.tag_separator:
+            yield from garbled_names(table, plan, names, options)
+    if options.tag_separator and plan.form not in ("slots", "baskets") and not plan.separator:
         yield Doubt(
-            f"{TAG_SEPARATOR} is ignored: the labels are {describe(plan.form, plan.columns)}"
+            f"{TAG_SEPARATOR} is ignored: the labels are {describe(plan.form, plan.columns)}, "
+            "with nothing to split"
         )
+    yield from _numbers_as_names(table, plan, options)
+    if plan.form == "indicators":
+        yield from _reversed_classes(table, plan)
+    if plan.form == "slots" and survey.has_second_header(table, plan.columns):
+        yield Doubt(f"{survey.SECOND_HEADER}. If so, remove it", row=0)
+
+
+def _numbers_as_names(table: Table, plan: Plan, options: Options) -> Iterator[Doubt]:
+    """Integers are positions, but in pandas they may be the names of other columns."""
+    if table.is_in_memory and isinstance(options.label_columns, tuple):
+        named = tuple(map(str, options.label_columns))
+        if set(named) != set(plan.columns) and all(name in table.cells for name in named):
+            yield Doubt(
+                f"integers in {LABEL_COLUMNS} are positions, so the labels are "
+                + describe(plan.form, plan.columns),
+                [Proposal({"label_columns": named}, "as strings to go by name")],
+            )
+
+
+def _row_as_header(
+    table: Table, plan: Plan, names: Sequence[str], options: Options
+) -> Iterator[Doubt]:
+    """A column of tags whose name is itself made of those tags."""
+    name = plan.columns[0]
+    is_guess = options.header is None and options.label_columns is None and not table.style.typed
+    if is_guess and plan.form == "tags" and not suggests_labels(name):
+        parts = {part.strip(" '\"[]") for part in re.split("[|;,]", name)}
+        if 2 * len(parts.intersection(names)) >= len(parts):
+            yield Doubt(
+                f'the first line is read as the header, but "{name:.60}" has the same tags as the '
+                f"rows. Say whether it is one with {HEADER}"
+            )
+
+
+def _other_vectors(table: Table, plan: Plan, found: Found) -> Iterator[Doubt]:
+    """Equally long lists that repeat their numbers: vectors with -1, gaps or quantities."""
+    name, labels = plan.columns[0], found.labels.label_names or ()
+    if plan.form != "tags" or found.is_vector or name in table.style.classes:
+        return
+    if not all(label.lstrip("-").isdecimal() for label in labels):
+        return
+    lists = split(table.cells[name].drop_nulls().head(SHORT_COLUMN), plan.separator).to_list()
+    n_repeating = sum(len(set(items)) < len(items) for items in lists)
+    if len(set(map(len, lists))) == 1 and 2 * n_repeating >= len(lists) > 1:
+        yield Doubt(
+            f'the numbers in "{name}" are read as ids, but its lists are equally long and repeat '
+            "them. If each place is a label, give each a column; if they are padded, remove that"
+        )
+
+
+def _reversed_classes(table: Table, plan: Plan) -> Iterator[Doubt]:
+    """Hugging Face's names may give the id 1 to the class that says no."""
+    for name, classes in table.style.classes.items():
+        if name in plan.columns and len(classes) == 2 and _NEGATION.match(classes[1]):
+            yield Doubt(
+                f'the label "{name}" is present where its class is "{classes[1]}", which has the '
+                "id 1",
+                [Proposal({"form": "categories", "label_columns": plan.columns}, "to go by name")],
+            )
 
 
 def _other_labels(table: Table, plan: Plan, found: Found, options: Options) -> Iterator[Doubt]:
@@ -154,58 +217,6 @@ def _other_keys(table: Table, plan: Plan, options: Options) -> Iterator[Doubt]:
                 "long form",
                 [*(Proposal({"id_column": (name,)}) for name in keys), long.EACH_LINE_A_ROW],
             )
-
-
-def _garbled_names(
-    table: Table, plan: Plan, names: Sequence[str], options: Options
-) -> Iterator[Doubt]:
-    """Names that show signs of cells that were split in the wrong places, or not at all."""
-    if broken := _unbalanced(names):
-        yield Doubt(
-            f"the labels {quote_names(broken, 4)} have unbalanced brackets or quotes, so the cells "
-            f"may be split in the wrong places. If so, correct them or give another {TAG_SEPARATOR}"
-        )
-    joint = _LOOSE_JOINT if plan.separator is None and plan.form == "tags" else _JOINT
-    joints: Counter[str] = Counter()
-    seen: dict[tuple[str, ...], tuple[str, list[str]]] = {}
-    for name in filter(joint.search, names):
-        pieces = joint.split(name)
-        parts = pieces[::2]
-        joints[pieces[1]] += 1
-        twin, order = seen.setdefault(tuple(sorted(parts)), (name, parts))
-        if order != parts and all(parts):
-            yield Doubt(
-                f'the labels "{twin}" and "{name}" have the same parts in another order',
-                [Proposal({"tag_separator": pieces[1]}, "to split there")],
-            )
-            return
-    if plan.form == "tags" and plan.separator is None and not options.tag_separator:
-        for separator, _ in joints.most_common(1):
-            if separator.strip() and joins_tags(table.cells[plan.columns[0]], separator):
-                yield Doubt(
-                    f'the parts between "{separator}" in the labels are labels of their own too',
-                    [
-                        Proposal({"tag_separator": separator}, "to split there"),
-                        Proposal({"tag_separator": "|"}, "to keep each cell whole"),
-                    ],
-                )
-
-
-def _unbalanced(names: Sequence[str]) -> list[str]:
-    """A lone apostrophe, as in "'90s" or "kids'", counts only if another name has its mate."""
-    if not re.search(r"""[][(){}"']""", "".join(names)):
-        return []
-    opened = [name for name in names if name.startswith("'") and name.count("'") == 1]
-    closed = [name for name in names if name.endswith("'") and name.count("'") == 1]
-    return (opened + closed if opened and closed else []) + [
-        name
-        for name in names
-        if re.search(r"\w\w", name)
-        and (
-            any(name.count(left) != name.count(right) for left, right in ("()", "[]", "{}"))
-            or len(re.findall(r'(?<![0-9])"', name)) % 2 == name.count('"') % 2 == 1
-        )
-    ]
 
 
 def similar_tags_note(plan: Plan, names: Sequence[str]) -> list[str]:

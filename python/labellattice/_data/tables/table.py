@@ -132,6 +132,11 @@ class Table:
             row -= part.n_rows
         return f"{part.source}: {part.locate(row)}"
 
+    @property
+    def counted_names(self) -> list[str]:
+        """The columns that positions count. A pandas index is none."""
+        return [n for n in self.cells if not (self.is_in_memory and n in self.style.index)]
+
     def file_of_each_line(self) -> Rows:
         return np.repeat(np.arange(len(self.parts)), [part.n_rows for part in self.parts])
 

@@ -17,6 +17,7 @@ from ..._support.errors import InputError
 from ..source import Source
 
 _COMMENT = re.compile(r"^[ \t]*[#%@][^\r\n]*(?:\r\n?|\n)?", re.M)
+_HEAD = 2**16
 _ITEM = re.compile(r"\s*@ITEM=(-?[0-9]{1,18})=(.*?)\s*", re.I)
 
 
@@ -30,6 +31,8 @@ class SpmfLayout:
 def read_fimi(source: Source, options: Options) -> Dataset:
     """The labels are the ids that occur, and those that SPMF's comments name."""
     text = source.text(options.encoding)
+    if re.search(r"\s-1\s+-2\s*$", text[:_HEAD], re.M):
+        raise InputError("this is a sequence database of SPMF. Remove its marks -1 and -2 first.")
     if any(mark in text for mark in "#%@") and _COMMENT.search(text):
         return _read_spmf(text)
     cells, ids = formats.fimi_rows(text)
@@ -48,8 +51,6 @@ def _read_spmf(text: str) -> Dataset:
     formats.fimi_rows(_COMMENT.sub("\n", text))
     cells, used = formats.fimi_rows(_COMMENT.sub("", text))
     named = {int(item[1]): item[2] for item in map(_ITEM.fullmatch, comments) if item}
-    if -1 in used and -2 in used:
-        raise InputError("this is a sequence database of SPMF. Remove its marks -1 and -2 first.")
     every = sorted({*used, *(item for item in named if item >= 0)})
     ids = {named.get(item) or str(item): item for item in every}
     if len(ids) < len(every):

@@ -9,7 +9,7 @@ from ..._data.dataset import Dataset, Origin
 from ..._data.options import FORMAT, Options
 from ..._data.tables.frames import column_of_values
 from ..._data.tables.table import check_size
-from ..._support.errors import InputError
+from ..._support.errors import InputError, warn
 from ..._support.forks import check_polars_can_run
 from ..source import Source
 from ..tables.json_values import MAX_DEPTH, parse_values, too_deep_error
@@ -35,6 +35,8 @@ def read_coco(source: Source, options: Options) -> Dataset:
         _records(document, "categories", "name"),
     )
     row_of, class_of = _positions(images, "images"), _positions(categories, "categories")
+    if "annotations" not in document:
+        warn(f'{source.path}: it has no "annotations", so no image has a label.')
     rows, classes = [], []
     for at, box in _boxes(document.get("annotations", [])):
         try:

@@ -44,15 +44,16 @@ def is_yolo_folder(files: Sequence[Path]) -> bool:
     for path in islice(filter(_is_label_file, files), 1000):
         with prefix_errors_with(path):
             if line := read_bytes(path).removeprefix(b"\xef\xbb\xbf").strip().partition(b"\n")[0]:
-                return b"." in line and _BOX.fullmatch(line.decode("latin-1")) is not None
+                return b"." in line and re.fullmatch(_BOX.pattern.encode(), line) is not None
     return False
 
 
 def read_yolo_folder(folder: Path, options: Options) -> Dataset:
     """All the images in or beside a folder. Its YAML file, if it has one, says which."""
     absolute = Path(os.path.abspath(folder))
-    # The names may be above the folder, as for "labels/train" or "train/labels".
-    n_above = 2 if {"labels", "images"} & set(absolute.parts[-2:]) else 0
+    # The names may be above the folder, as for "labels/train", "train/labels" or "train".
+    is_inner = not {"labels", "images"}.isdisjoint(absolute.parts[-2:])
+    n_above = 2 if is_inner else int(absolute.name in _SPLITS)
     names, names_file = None, None
     for place in (folder, *absolute.parents[:n_above]):
         for path in sorted([*place.glob("*.yaml"), *place.glob("*.yml")]):
@@ -170,7 +171,8 @@ def _images_in(folder: Path) -> list[_Image]:
     if not any(used) and label_files:
         return [_Image(path, path) for path in label_files]
     if spare := [path for path in label_files if path not in used]:
-        warn(f"{spare[0]} has no image, so it is left out, as are {len(spare) - 1:,} more.")
+        more = f", as are {len(spare) - 1:,} more" if len(spare) > 1 else ""
+        warn(f"{spare[0]} has no image, so it is left out{more}.")
     return images
 
 

@@ -55,13 +55,20 @@ def basket_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     """Where baskets start, and whether below a header: "items", or "Item 1", "Item 2" and so on."""
     start = next((at for at, row in enumerate(rows) if n_filled(row)), 0)
     names = [cell.strip() for cell in rows[start] if cell.strip()] if rows else []
-    numbers = [re.sub("^[^0-9]*", "", name) for name in names]
-    is_numbered = len(names) > 2 and numbers in (
-        [str(at) for at in range(first, first + len(names))] for first in (0, 1)
-    )
-    is_widest = all(n_filled(row) <= len(names) for row in rows)
-    is_header = (is_numbered and is_widest) or (bool(names) and may_run_on(names[-1]))
+    is_header = bool(names) and (may_run_on(names[-1]) or _number_places(names, rows[start + 1 :]))
     return start, is_header if options.header is None else options.header
+
+
+def _number_places(names: Row, below: Sequence[Row]) -> bool:
+    """Whether the names count the places of the lines below, after any name for their ids."""
+    numbers = [re.sub("^[^0-9]*", "", name) for name in names]
+    numbers = numbers if numbers[0] else numbers[1:]
+    counted = ([str(at) for at in range(first, first + len(numbers))] for first in (0, 1))
+    if len(names) < 3 or numbers not in counted or any(n_filled(r) > len(names) for r in below):
+        return False
+    # The first basket may happen to be "1,2,3". Below a header the lines are mostly padded.
+    is_padded = all(len(row) == len(names) for row in below if any(row))
+    return is_padded or set(names).isdisjoint(cell.strip() for row in below for cell in row[1:])
 
 
 def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:

@@ -20,7 +20,7 @@ from ..names import suggests_labels
 from ..plan import Doubt, Fit, Found, Plan, Strength, UnclearError
 from ..splitting import punctuation_in
 from ..table import Table, is_text
-from ..unknown import SAY_MISSING
+from ..unknown import SAY_MISSING, SAY_UNCERTAIN
 
 NOUN = "objects in"
 
@@ -28,6 +28,7 @@ _LIST_OF_OBJECTS_OR_SPANS = r"""\[\s*(\{|\[\s*[0-9]+,\s*[0-9]+,\s*['"])"""
 _MAPPING = r"""\{\s*("(\\.|[^"\\])*"|'[^']*'|[0-9]+)\s*:"""
 _OBJECT_TEXT = rf"^\s*({_LIST_OF_OBJECTS_OR_SPANS}|{_MAPPING})"
 _NAME_KEYS = ("name", "label", "tag", "display_name", "category", "term", "title", "value")
+_VERDICT_KEYS = {"value", "present", "selected", "checked", "score", "confidence", "probability"}
 _RESULT_KEYS = ("choices", "taxonomy")
 """Label Studio keeps labels under these keys, and under any that ends in "labels"."""
 _USUAL_COLUMNS = ("annotations", "completions", "cats")
@@ -48,7 +49,8 @@ def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
 
 def _grade(column: pl.Series, name: str) -> Strength | None:
     try:
-        cells = list(map(_parsed, column.drop_nulls().head(_SAMPLE_ROWS).to_list()))
+        sample = column.drop_nulls().head(_SAMPLE_ROWS).to_list()
+        cells = [_without_nulls(_parsed(cell)) for cell in sample]
         if not sum(len(_tags_in(cell)) for cell in cells):
             return None
     except (_NotTagsError, RecursionError):
@@ -97,22 +99,40 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
     for row, cell in enumerate(table.cells[name].to_list()):
         try:
             cells.append(_parsed(cell))
-            rows.append(_tags_in(cells[-1]))
+            rows.append(_tags_in(_without_nulls(cells[-1])))
         except (_NotTagsError, RecursionError) as error:
             raise UnclearError(
                 f'column "{name}" holds {error!s:.120}',
                 otherwise="Correct it, or name another column.",
                 row=row,
             ) from None
-    doubts: list[Doubt] = []
+    if not _are_nulls_unknown(cells, options):
+        cells = list(map(_without_nulls, cells))
     keys = _keys_of_all(cells)
     if keys:
         rows = [_true_keys(table, name, row, cell, options) for row, cell in enumerate(cells)]
-    if odd := _odd_value(cells, all_have_keys=bool(keys)):
-        counted = "a key whose value is not 0" if keys else "every key, whatever its value,"
-        doubts.append(Doubt(f'in column "{name}", {counted} is a label, such as {odd}'))
     found = read_lists(table, name, _as_lists(rows, keys), may_be_vectors=False)
-    return replace(found, doubts=tuple(doubts))
+    odd = _odd_key(cells, all_have_keys=bool(keys)) or _odd_object(cells)
+    return replace(found, doubts=(Doubt(f'in column "{name}", {odd}'),) if odd else ())
+
+
+def _without_nulls(cell: Any) -> Any:
+    """Polars and Arrow give a record null for each key that only others have."""
+    if isinstance(cell, Mapping):
+        return {key: value for key, value in cell.items() if value is not None}
+    return cell
+
+
+def _are_nulls_unknown(cells: Sequence[Any], options: Options) -> bool:
+    """As with an empty cell, null is absent only if no value is there to say so."""
+    if not _keys_of_all(cells):
+        return False
+    values = (value for cell in cells if cell for value in cell.values())
+    return options.missing is not None or any(map(_says_no, values))
+
+
+def _says_no(value: Any) -> bool:
+    return isinstance(value, str | int | float) and bool(marks_of_values(value).no)
 
 
 def _as_lists(rows: Sequence[Sequence[str | int]], keys: set[str]) -> pl.Series:
@@ -125,14 +145,12 @@ def _as_lists(rows: Sequence[Sequence[str | int]], keys: set[str]) -> pl.Series:
 
 
 def _parsed(cell: Any) -> Any:
-    """A cell as Python objects. Polars gives a record null for each key that only others have."""
-    if isinstance(cell, Mapping):
-        return {key: value for key, value in cell.items() if value is not None}
+    """A cell as Python objects."""
     if not isinstance(cell, str) or not cell.lstrip().startswith(("[", "{")):
         return cell
     for parse in (json.loads, _python_literal):
         try:
-            return _parsed(parse(cell.strip()))
+            return parse(cell.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     raise _NotTagsError(f'"{cell:.60}", which is not a whole list or object')
@@ -219,9 +237,11 @@ def _true_keys(table: Table, name: str, row: int, cell: Any, options: Options) -
     for key, value in (cell or {}).items():
         says = _meaning(value, options)
         if says is None:
+            is_minus = marks_of_values(value).minus
+            kind, say = ("uncertain", SAY_UNCERTAIN) if is_minus else ("unknown", SAY_MISSING)
             raise UnclearError(
-                f'in column "{name}", "{key}" is {value!r}, and unknown is not absent',
-                [SAY_MISSING],
+                f'in column "{name}", "{key}" is {json.dumps(value)}, and {kind} is not absent',
+                [say],
                 row=row,
             )
         if says != "absent":
@@ -230,6 +250,8 @@ def _true_keys(table: Table, name: str, row: int, cell: Any, options: Options) -
 
 
 def _meaning(value: Any, options: Options) -> str | None:
+    if value is None:
+        return options.missing
     if not isinstance(value, str | int | float):
         return "present" if value else "absent"
     marks = marks_of_values(value)
@@ -240,12 +262,40 @@ def _meaning(value: Any, options: Options) -> str | None:
     return "absent" if marks.no or marks.empty else "present"
 
 
-def _odd_value(cells: Sequence[Any], *, all_have_keys: bool) -> str | None:
+def _odd_key(cells: Sequence[Any], *, all_have_keys: bool) -> str | None:
     """A key that counts as a label, though its value may well say that it is none."""
-    for cell in filter(_is_mapping, cells):
+    counted = "a key whose value is not 0" if all_have_keys else "every key, whatever its value,"
+    mappings = list(filter(_is_mapping, cells))
+    for cell in mappings:
         for key, value in cell.items():
-            if isinstance(value, int | float) and (
-                0 < value < 0.5 if all_have_keys else value <= 0
-            ):
-                return f"{quote_names([key])}: {value}"
+            if _is_low(value) if all_have_keys else _is_against(value):
+                return f"{counted} is a label, such as {quote_names([key])}: {value}"
+    values = [value for cell in mappings for value in cell.values()]
+    if all_have_keys and len(mappings) > 1 and all(map(_is_content, values)):
+        return f"the keys {quote_names(mappings[0])} are the labels, and not what they hold"
     return None
+
+
+def _odd_object(cells: Sequence[Any]) -> str | None:
+    """A listed object that counts as a label, though one of its fields may say that it is none."""
+    lists = (cell for cell in cells if isinstance(cell, list))
+    for item in (item for each in lists for item in each if isinstance(item, dict)):
+        for key in _VERDICT_KEYS.intersection(item):
+            if _is_low(item[key]) or _is_against(item[key]):
+                return f'every object is a label, even one with "{key}": {item[key]}'
+    return None
+
+
+def _is_low(value: Any) -> bool:
+    return isinstance(value, float) and 0 < value < 0.5
+
+
+def _is_against(value: Any) -> bool:
+    return _says_no(value) or (isinstance(value, int | float) and value < 0)
+
+
+def _is_content(value: Any) -> bool:
+    """Whether it is the field of a record, and no answer to whether a label is present."""
+    if isinstance(value, str):
+        return bool(marks_of_values(value).stray)
+    return isinstance(value, list | dict) and bool(value)

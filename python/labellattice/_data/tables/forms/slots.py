@@ -111,7 +111,7 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
     fillers = [
         word
         for word in found.labels.label_names or ()
-        if word.lower() in UNKNOWN_WORDS
+        if (word.lower() in UNKNOWN_WORDS or word == "-")
         and (options.missing == "absent" or _pads(lists, word, plan))
     ]
     if not fillers:
@@ -129,7 +129,10 @@ def _lists(table: Table, name: str, options: Options) -> pl.Series:
     elif column.dtype.is_nested() and not (is_list(column) and not column.dtype.inner.is_nested()):  # type: ignore[attr-defined]
         raise UnclearError(f'column "{name}" holds {column.dtype}', otherwise="Leave it out.")
     if is_list(column):
-        return split(column, None).cast(pl.List(pl.String))
+        items = split(column, None).cast(pl.List(pl.String))
+        if not options.tag_separator:
+            return items
+        return split(items.list.join(options.tag_separator), options.tag_separator)
     own = table.remembered(separator_in, name)
     separator = options.tag_separator or (own if own in ("|", ";", LIST_TEXT) else None)
     lists = split(column.cast(pl.String), separator)

@@ -18,6 +18,9 @@ from ..table import Table
 from . import indicators
 
 NOUN = "survey columns"
+SECOND_HEADER = "this row looks like a second header, with the text of each question"
+
+_ENOUGH_ROWS = 10
 
 
 def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
@@ -71,6 +74,18 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
         reason = f"{quote_names(alike)} look like the survey columns, but hold several texts"
         return replace(found, doubts=(Doubt(f"{reason}. If they are options too, correct them"),))
     return found
+
+
+def has_second_header(table: Table, names: Sequence[str]) -> bool:
+    """Whether several columns are those of options but for a longer text in their first row."""
+    n_options = 0
+    for name in names if table.n_rows >= _ENOUGH_ROWS else ():
+        column, marks = table.cells[name], marks_in(table, name)
+        if marks and marks.empty and len(marks.stray) == 2:
+            first, other = marks.stray
+            is_once = column[0] == first and marks.count(column, [first]) == 1
+            n_options += is_once and str(other).strip() in str(first)
+    return n_options > 1
 
 
 def _alike(table: Table, chosen: Sequence[str]) -> list[str]:
