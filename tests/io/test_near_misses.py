@@ -98,6 +98,7 @@ def test_a_class_that_says_no_and_has_the_id_1_gives_a_warning():
     [
         "2020-01-01,tea,jam\n2020-01-01,jam\n2020-01-02,rye,tea\n",
         "Item(s),Item 1,Item 2\n2,tea,jam\n1,jam,\n2,rye,tea\n",
+        "Sales in May\n\nItem 1,Item 2,Item 3\ntea,jam,\njam,,\nrye,tea,\n",
         "TID,I1,I2\nT1,tea,jam\nT2,jam\nT3,rye,tea\n",
     ],
 )

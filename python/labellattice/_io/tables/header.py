@@ -54,9 +54,21 @@ def _is_usual_name(cell: str) -> bool:
 def basket_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     """Where baskets start, and whether below a header: "items", or "Item 1", "Item 2" and so on."""
     start = next((at for at, row in enumerate(rows) if n_filled(row)), 0)
+    if options.header is not False and (below_titles := _header_below_titles(rows)):
+        return below_titles, True
     names = [cell.strip() for cell in rows[start] if cell.strip()] if rows else []
     is_header = bool(names) and (may_run_on(names[-1]) or _number_places(names, rows[start + 1 :]))
     return start, is_header if options.header is None else options.header
+
+
+def _header_below_titles(rows: Sequence[Row]) -> int | None:
+    """A title could be a basket of one item, unless numbered names follow that are no items."""
+    at = next((at for at, row in enumerate(rows[:_MAX_PREAMBLE]) if n_filled(row) > 1), 0)
+    names = [cell.strip() for cell in rows[at] if cell.strip()] if at else []
+    if not (names and all(name[0].isalpha() for name in names)):
+        return None
+    others = {cell.strip() for row in (*rows[:at], *rows[at + 1 :]) for cell in row}
+    return at if others.isdisjoint(names) and _number_places(names, rows[at + 1 :]) else None
 
 
 def _number_places(names: Row, below: Sequence[Row]) -> bool:
