@@ -1,4 +1,4 @@
-"""Counting and listing, beside the first release and pyfim."""
+"""Counting, listing and lattices, beside the first release and pyfim."""
 
 import _thread
 import contextlib
@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
+import numpy as np
 import pytest
 
 import labellattice as ll
@@ -63,6 +64,24 @@ def in_turn(ours, theirs):
     return median(b / a for a, b in pairs), min(a for a, _ in pairs), count
 
 
+def check_what_pyfim_misses(context, min_support, count):
+    """pyfim loses a closed set in some runs. Each that only we list must be one by definition."""
+    import fim
+
+    cells = context.to_sparse()
+    rows = [set(labels.tolist()) for labels in np.split(cells.indices, cells.indptr[1:-1])]
+    mined = fim.eclat(rows, target="c", supp=-max(min_support, 1), zmin=0, algo="o")
+    theirs = {frozenset(labels) for labels, _ in mined}
+    batches = ll.iter_concepts(cells, min_support=min_support)
+    ours = {frozenset(map(int, intent)) for batch in batches for intent in batch["intent"]}
+    assert len(ours) == count
+    assert theirs <= ours
+    for intent in ours - theirs:
+        extent = [row for row in rows if intent <= row]
+        assert len(extent) >= min_support
+        assert intent == set(range(context.n_labels)).intersection(*extent)
+
+
 def pyfim_seconds(context, min_support, count):
     """The best time of pyfim's miners of closed sets, or the limit if they pass it."""
     best = PYFIM_SECONDS
@@ -71,7 +90,9 @@ def pyfim_seconds(context, min_support, count):
         with contextlib.suppress(TimeoutError), Timer(sys.executable, context) as timer:
             for _ in range(10):
                 seconds, found = timer.time(miner, min_support, limit=int(best) + 1)
-                assert 0 <= count - found <= 2
+                # It leaves out the top and an empty bottom.
+                if not 0 <= count - found <= 2:
+                    check_what_pyfim_misses(context, min_support, count)
                 best = min(best, seconds)
                 if seconds > 0.1:
                     break
@@ -101,6 +122,13 @@ def test_listing(name, compare):
     with ours_and_release(load_context(name)) as timers:
         ratio, seconds, _ = in_turn(*(functools.partial(each, "list", 0) for each in timers))
     compare("list", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
+
+
+@pytest.mark.parametrize("name", ["mushroom", "marvel", "forum", "imdb", "bibtex", "enron"])
+def test_lattice_with_edges(name, compare):
+    with ours_and_release(load_context(name)) as timers:
+        ratio, seconds, _ = in_turn(*(functools.partial(each, "lattice", 0) for each in timers))
+    compare("lattice with edges", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
 
 
 def test_two_threads(record):

@@ -66,6 +66,7 @@ def _jobs(offsets, labels, shape):
     return {
         "count": lambda s: ll.count_concepts(context, min_support=s, n_jobs=1, progress=False),
         "list": lambda s: sum(map(len, ll.iter_concepts(context, min_support=s, n_jobs=1))),
+        "lattice": lambda s: len(ll.concept_lattice(context, min_support=s, n_jobs=1).edges),
         "eclat": functools.partial(mine, "eclat", algo="o"),
         "fpgrowth": functools.partial(mine, "fpgrowth"),
     }
