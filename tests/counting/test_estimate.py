@@ -90,7 +90,14 @@ def test_a_lattice_that_is_as_quick_to_count_is_counted(tags, tags_count):
 
 @pytest.mark.parametrize(
     ("shape", "min_support", "is_transposed"),
-    [((20, 5000), 3, True), ((40, 5000), 24, False), ((60, 40_000), 5, True)],
+    [
+        ((20, 5000), 3, True),
+        ((40, 5000), 24, False),
+        ((60, 40_000), 5, True),
+        # Both sides spend little on each concept, and the chosen one half of what the other does.
+        ((40, 300), 4, True),
+        ((40, 300), 8, False),
+    ],
 )
 def test_probes_choose_the_orientation(shape, min_support, is_transposed):
     cells = ll.Context(np.random.default_rng(0).random(shape) < 0.5)._cells

@@ -30,19 +30,23 @@ fn count_up_to(
     progress: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Option<u64>> {
     let (context, path) = (&context.0, chosen_cpu_path()?);
-    let count = |limit, threads, control: &Control| {
-        Problem::new(context, min_support, path, control)?
-            .count_up_to(limit, threads, path, control)
-    };
-    if is_small(context) {
-        let small = py
-            .detach(|| count(limit.min(SMALL_COUNT), 1, &Control::default()))
-            .map_err(to_python)?;
-        if small.is_some() || limit <= SMALL_COUNT {
-            return Ok(small);
-        }
+    let prepare = |control: &Control| Problem::new(context, min_support, path, control);
+    if !is_small(context) {
+        return interruptible(py, progress, |control| {
+            prepare(control)?.count_up_to(limit, threads, path, control)
+        });
     }
-    interruptible(py, progress, |control| count(limit, threads, control))
+    let try_small = || {
+        let control = &Control::default();
+        let problem = prepare(control)?;
+        let small = problem.count_up_to(limit.min(SMALL_COUNT), 1, path, control)?;
+        Ok((problem, small))
+    };
+    let (problem, small) = py.detach(try_small).map_err(to_python)?;
+    if small.is_some() || limit <= SMALL_COUNT {
+        return Ok(small);
+    }
+    interruptible(py, progress, |control| problem.count_up_to(limit, threads, path, control))
 }
 
 #[pyfunction]

@@ -14,6 +14,11 @@ const SEARCH_OVER_BUDGET: f64 = 256.0;
 /// A search that takes no more work than this for each concept wastes little on infrequent ones.
 const GOOD_WORK_PER_CONCEPT: f64 = 12.0;
 
+/// The share of a good transposed search that is spent on finding out whether the given side is
+/// better still, and the most work that this may be.
+const SHARE_FOR_THE_OTHER_SIDE: f64 = 1.0 / 16.0;
+const MOST_FOR_THE_OTHER_SIDE: u64 = 1 << 22;
+
 impl Problem {
     /// Prepares the search in the orientation that costs less. The choice is the same on every
     /// machine.
@@ -48,7 +53,15 @@ impl Problem {
             let probe = transposed.probe(samples, budget, 0, path, control)?;
             let transposed_work = probe.whole_work();
             if transposed_work < GOOD_WORK_PER_CONCEPT * probe.concepts {
-                return Ok(transposed);
+                let budget = (SHARE_FOR_THE_OTHER_SIDE * transposed_work) as u64;
+                let budget = budget.min(MOST_FOR_THE_OTHER_SIDE);
+                if context.n_ones() as u64 + step_as_given > budget {
+                    return Ok(transposed);
+                }
+                let given =
+                    given.map_or_else(|| Self::as_given(context, min_support, control), Ok)?;
+                let given_work = given.probe_within(budget, path, control)?.whole_work();
+                return Ok(if given_work < transposed_work { given } else { transposed });
             }
             let mut given_work = f64::INFINITY;
             if step_as_given <= budget {

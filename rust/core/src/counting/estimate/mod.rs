@@ -114,6 +114,26 @@ impl Problem {
     ) -> Result<Tally> {
         path.run(Pass { problem: self, samples, seed, budget, threads: 1, control })
     }
+
+    /// As good an idea of the search as `budget` buys, on this thread.
+    pub(super) fn probe_within(
+        &self,
+        budget: u64,
+        path: CpuPath,
+        control: &Control,
+    ) -> Result<Tally> {
+        Passes {
+            problem: self,
+            wanted: 16.0,
+            budget: Some(budget),
+            spent: 0,
+            random: Random::new(0),
+            threads: 1,
+            path,
+            control,
+        }
+        .best_tally()
+    }
 }
 
 /// Ever larger passes, of which each tells how many samples the next can afford.
