@@ -213,6 +213,7 @@ DOUBTFUL = {
     "a,b,c\n1,0,0\n0,1,5\n1,1,0\n0,0,2\n": '"c" could be labels too',
     "a,b,c\n" + "1,-1,1\n-1,1,-1\n" * 5 + "1,1,11\n": '"c" is not a label only because',
     "__label__a,__label__b c\n__label__a d\n": "stands inside a word",
+    "__label__1,good food\n__label__2,slow service\n": "part of its name",
     'category_id,box\n1,"[1, 2, 2, 4]"\n2,"[5, 2, 9, 9]"\n': "as coordinates do",
     "n,kind1,kind2,rare\na,fire,air,0\nb,air,,1\nc,air,fire,1\n": "only one label",
     "Q1 a,Q1 b,Q1 c\nrye,,oat\n,jam,oats\nrye,,\n": '"Q1 c" look like the survey columns',

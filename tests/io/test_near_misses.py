@@ -167,3 +167,11 @@ def test_one_split_of_yolo_has_the_names_above_it(file, tmp_path):
     file("data.yaml", "train: train/images\nnames: [sea, sun]\n")
     file("train/labels/a.txt", "1 0.5 0.5 0.1 0.1\n")
     assert rows_of(ll.read(tmp_path / "train")) == [["sun"]]
+
+
+def test_a_year_among_quantities_gives_a_warning(read):
+    content = "year,oak,ash\n" + "2019,0,3\n2020,2,0\n" * 5
+    with pytest.warns(ll.LabelLatticeWarning, match='every row has "year" above 0'):
+        read("a.csv", content, form="counts")
+    advised = read("a.csv", content, form="counts", label_columns=["oak", "ash"])
+    assert rows_of(advised)[:2] == [["ash"], ["oak"]]

@@ -33,6 +33,11 @@ def read_fasttext(source: Source, options: Options) -> Table:
             f'{source.path}: {part.locate(row)}: "{PREFIX}" stands inside a word, so it starts no '
             "label. If it should, put a plain space before it."
         )
+    elif (row := first_true(lines.str.contains(rf"{PREFIX}[^ \t]*,"))) is not None:
+        warn(
+            f"{source.path}: {part.locate(row)}: a label runs up to the next space, so the comma "
+            "and what follows are part of its name. If they should not be, put a space before it."
+        )
     return Table(cells, (part,), Style(typed=True), raw_cells={TEXT: lines})
 
 

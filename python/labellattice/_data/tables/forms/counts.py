@@ -10,11 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ...._support.wording import quote_names
 from ...convert.cells import Converted
 from ...options import Options, is_id_name
 from ..marks import UNKNOWN_WORDS, marks_in
 from ..names import suggests_key
-from ..plan import Fit, Found, Plan, Proposal, Strength, UnclearError
+from ..plan import Doubt, Fit, Found, Plan, Proposal, Strength, UnclearError
 from ..table import Table, first_true, is_text, stripped_text
 from ..unknown import SAY_MISSING, SAY_UNCERTAIN, LabelRows, labels_of
 
@@ -22,6 +23,8 @@ NOUN = "quantities in"
 
 _PART_NAMES = re.compile(r"(.*[ _.-])?(k?fold|part|split)s?", re.I)
 _SAMPLE_ROWS = 1000
+_ENOUGH_ROWS = 10
+"""In fewer rows a quantity may well have no 0 by chance."""
 
 
 def find(table: Table, names: Sequence[str], options: Options) -> Iterator[Fit]:
@@ -117,7 +120,20 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
         if len(each.uncertain) and options.meaning_of_uncertain is None:
             raise _unknown_error(table, each.name, int(each.uncertain[0]), SAY_UNCERTAIN)
     labels = labels_of(columns, table.n_rows, options)
-    return Found(labels, _counts_of(labels, quantities))
+    doubts = () if options.label_columns is not None else tuple(_never_zero(columns, table.n_rows))
+    return Found(labels, _counts_of(labels, quantities), doubts=doubts)
+
+
+def _never_zero(columns: Sequence[LabelRows], n_rows: int) -> Iterator[Doubt]:
+    """Such a column among quantities that are often 0 is more likely a year, an age or a total."""
+    others = [each for each in columns if len(each.present) < n_rows]
+    full = [each.name for each in columns if len(each.present) == n_rows]
+    n_zeros = sum(n_rows - len(each.present) for each in others)
+    if full and n_rows >= _ENOUGH_ROWS and 4 * n_zeros >= n_rows * len(columns):
+        yield Doubt(
+            f"every row has {quote_names(full)} above 0, unlike the other quantities",
+            [Proposal({"label_columns": tuple(each.name for each in others)}, "for those alone")],
+        )
 
 
 def _unknown_error(table: Table, name: str, row: int, proposal: Proposal) -> UnclearError:
