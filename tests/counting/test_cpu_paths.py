@@ -28,8 +28,6 @@ def test_every_search_refuses_an_unknown_path(search, monkeypatch):
         SEARCHES[search](one_cell)
 
 
-@pytest.mark.parametrize("path", _core.counting.cpu_paths())
-def test_every_path_builds_the_boolean_lattice(path, monkeypatch):
-    monkeypatch.setenv("LABELLATTICE_CPU", path)
+def test_every_path_builds_the_boolean_lattice(cpu_path):
     lattice = ll.concept_lattice(~np.eye(8, dtype=bool))
     assert (len(lattice), len(lattice.edges)) == (2**8, 8 * 2**7)

@@ -25,9 +25,14 @@ from tests.strategies import matrices, random_matrix
 @pytest.mark.parametrize("name", MULTILABEL + TRANSACTIONS + CROSS_TABLES)
 def test_published_counts(name, cpu_path):
     expected = dict(reference()[name].get("concepts_by_min_support", {}))
-    if name != "chess":  # Its full count is a benchmark.
+    if name != "chess":  # Its full count is slow, and has a test of its own.
         expected["0"] = reference()[name]["concepts"]
     assert {s: ll.count_concepts(load(name), min_support=int(s)) for s in expected} == expected
+
+
+@pytest.mark.slow
+def test_the_full_count_of_chess(cpu_path):
+    assert ll.count_concepts(load("chess"), progress=False) == reference()["chess"]["concepts"]
 
 
 def test_the_counts_of_the_papers_table(cpu_path):
