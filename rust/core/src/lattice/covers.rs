@@ -103,10 +103,10 @@ impl ConceptsByExtent {
     }
 }
 
-/// Whether `larger` has `label` and all of `intent`.
-fn extends(larger: &[u32], intent: &[u32], label: u32) -> bool {
+/// Whether `larger` has all of `intent`.
+fn extends(larger: &[u32], intent: &[u32]) -> bool {
     let mut rest = larger.iter();
-    larger.binary_search(&label).is_ok() && intent.iter().all(|own| rest.any(|other| other == own))
+    intent.iter().all(|own| rest.any(|other| other == own))
 }
 
 /// One thread's search for lower covers.
@@ -145,10 +145,12 @@ impl Finder<'_> {
         table.fetch(self.narrowed.iter().map(|&(_, digest)| digest));
         let (mut start, mut found) = (0, Vec::new());
         for (step, end, only_long) in self.waiting.drain(..) {
-            // An extent below an iceberg could share its digest with one inside, by chance.
+            // An extent below an iceberg could share its digest with one inside, by chance. A match
+            // is right if it has the label and the whole intent. Intents can be long, so the second
+            // test is made only once for each cover.
             let find = |&(label, digest): &Narrowed| {
-                let is_right = |at: u32| extends(intent(at), intent(step.concept), label);
-                table.get(digest).filter(|slot| least_support <= 1 || is_right(slot.concept))
+                let has_label = |at: u32| intent(at).binary_search(&label).is_ok();
+                table.get(digest).filter(|slot| least_support <= 1 || has_label(slot.concept))
             };
             found.extend(only_long.iter().filter_map(find).map(|slot| slot.concept));
             let mask = (4 * (end - start)).next_power_of_two() - 1;
@@ -165,6 +167,9 @@ impl Finder<'_> {
                 if step.n_labels + n_leading == slot.n_labels {
                     found.push(slot.concept);
                 }
+            }
+            if least_support > 1 {
+                found.retain(|&cover| extends(intent(cover), intent(step.concept)));
             }
             if found.is_empty() && least_support == 0 && step.concept != bottom {
                 found.push(bottom);
@@ -289,6 +294,11 @@ mod tests {
         }
 
         #[test]
+        fn covers_of_wide_data(context in contexts(0..8, 100..200), min_support in 0..4usize) {
+            check(&context, min_support)?;
+        }
+
+        #[test]
         fn covers_of_tags(context in tags(300, 200, 4), min_support in 0..5usize) {
             check(&context, min_support)?;
         }
@@ -321,8 +331,7 @@ mod tests {
 
     #[test]
     fn a_chance_match_below_an_iceberg_is_told_from_a_concept() {
-        assert!(extends(&[1, 2, 4], &[1, 4], 2));
-        assert!(!extends(&[1, 2, 4], &[1, 4], 3));
-        assert!(!extends(&[1, 2, 4], &[1, 3], 2));
+        assert!(extends(&[1, 2, 4], &[1, 4]));
+        assert!(!extends(&[1, 2, 4], &[1, 3]));
     }
 }
