@@ -19,6 +19,9 @@ const GOOD_WORK_PER_CONCEPT: f64 = 12.0;
 const SHARE_FOR_THE_OTHER_SIDE: f64 = 1.0 / 16.0;
 const MOST_FOR_THE_OTHER_SIDE: u64 = 1 << 22;
 
+/// A probe that cannot afford to read the data this often is too rough to overturn a good choice.
+const LEAST_READINGS: u64 = 8;
+
 impl Problem {
     /// Prepares the search in the orientation that costs less. The choice is the same on every
     /// machine.
@@ -55,7 +58,7 @@ impl Problem {
             if transposed_work < GOOD_WORK_PER_CONCEPT * probe.concepts {
                 let budget = (SHARE_FOR_THE_OTHER_SIDE * transposed_work) as u64;
                 let budget = budget.min(MOST_FOR_THE_OTHER_SIDE);
-                if context.n_ones() as u64 + step_as_given > budget {
+                if LEAST_READINGS * (context.n_ones() as u64 + step_as_given) > budget {
                     return Ok(transposed);
                 }
                 let given =
