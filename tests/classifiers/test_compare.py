@@ -156,6 +156,14 @@ def test_the_command_learns_from_text(cli, tmp_path, monkeypatch):
     assert fitted == [16] * 6
 
 
+def test_a_column_without_words_is_refused(cli, tmp_path):
+    path = tmp_path / "posts.csv"
+    path.write_text("body,tags\n" + ",rain\nx,sun|wind\n" * 8)
+    status, _, err = cli("compare", path, "--text", "body")
+    assert status == 2
+    assert '"body" has no word' in err
+
+
 @pytest.mark.parametrize(("scoring", "never_empty"), [("f1", True), ("subset_accuracy", False)])
 def test_the_tuned_method_follows_the_empty_score(scoring, never_empty):
     methods = presets.presets("tuned", "logistic", scoring, 0, text=True, limited=True)

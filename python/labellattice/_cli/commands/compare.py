@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -109,7 +110,13 @@ def _features(data: Dataset, text: str | None) -> Any:
 
     with prefix_errors_with(data._origin.files[0]):
         if text is not None:
-            return ["" if cell is None else str(cell) for cell in data.column(text).to_list()]
+            texts = ["" if cell is None else str(cell) for cell in data.column(text).to_list()]
+            if not any(map(re.compile(r"\w\w").search, texts)):
+                raise InputError(
+                    f"the column {quote_names([text])} has no word of two or more letters. "
+                    "Name a column of text with --text."
+                )
+            return texts
         if data.X is None or data.X.shape[1] == 0:
             columns = f" Its columns are {quote_names(data.column_names)}." * bool(
                 data.column_names
