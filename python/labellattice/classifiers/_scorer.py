@@ -96,7 +96,9 @@ def fit_scorer(estimator: Any, training: Training) -> Scorer:
             if _claims_several_labels(last):
                 raise
     elif isinstance(last, _NEED_BOTH_CLASSES):
-        estimator = _with_last_step(estimator, last.estimator)
+        # Before scikit-learn 1.7, its chain has another name for the base.
+        base = getattr(last, "estimator", None)
+        estimator = _with_last_step(estimator, last.base_estimator if base is None else base)
     each_alone = BinaryRelevance(estimator, progress=False)
     return Scorer(_fit(each_alone, training, training.labels), every, shares)
 
