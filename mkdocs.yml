@@ -57,6 +57,7 @@ nav:
       - Writing files: writing.md
       - Counting: counting.md
       - Lattices: lattices.md
+      - Rules: rules.md
       - Measures and the triangle: measures.md
       - Dependence: dependence.md
       - Splitting: splitting.md
@@ -69,6 +70,7 @@ nav:
       - api/index.md
       - api/data.md
       - api/lattices.md
+      - api/rules.md
       - api/measures.md
       - api/evaluation.md
       - datasets: api/datasets.md
@@ -83,6 +85,7 @@ nav:
       - Reading: benchmarks/reading.md
       - Writing: benchmarks/writing.md
       - Lattices: benchmarks/lattices.md
+      - Rules: benchmarks/rules.md
       - Measures: benchmarks/measures.md
       - Splitting: benchmarks/splitting.md
       - Classifiers: benchmarks/classifiers.md

@@ -57,6 +57,8 @@ NEED_POLARS = [
     "ll.labelset_histogram(Y)",
     "ll.Context(Y).reduce()",
     "ll.Context(Y).implications()",
+    "ll.association_rules(Y)",
+    "len(ll.canonical_basis(Y))",
     "[len(batch) for batch in ll.iter_concepts(Y)]",
     "len(ll.concept_lattice(Y).to_frame())",
     "len(dependence.strongest_pairs(Y))",

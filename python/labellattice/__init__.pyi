@@ -26,6 +26,9 @@ from ._measures.summary import describe as describe
 from ._measures.summary import labelset_histogram as labelset_histogram
 from ._report import Report as Report
 from ._report import report as report
+from ._rules import Rules as Rules
+from ._rules import association_rules as association_rules
+from ._rules import canonical_basis as canonical_basis
 from ._support.errors import InputError as InputError
 from ._support.errors import LabelLatticeError as LabelLatticeError
 from ._support.errors import LabelLatticeWarning as LabelLatticeWarning

@@ -35,6 +35,7 @@ def _inputs(tmp_path, monkeypatch):
         *("concepts", "concepts --json", "describe", "describe b.arff", "smet", "smet b.arff"),
         *("lattice", "lattice --json", "split", "relabel", "convert -o c.dat", "report b.arff"),
         "compare b.arff --methods br,cc --folds 2 --progress",
+        *("rules", "rules --basis", "rules --exceptions --min-confidence 0.6", "rules --json"),
     ],
 )
 def test_no_control_character_reaches_a_terminal(arguments, cli, monkeypatch):

@@ -9,6 +9,7 @@ from . import datasets as datasets
 from . import formats as formats
 from . import lattice as lattice
 from . import measures as measures
+from . import rules as rules
 from . import splitting as splitting
 
 __version__: str

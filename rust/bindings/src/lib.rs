@@ -10,6 +10,7 @@ mod formats;
 mod lattice;
 mod logistic;
 mod measures;
+mod rules;
 mod run;
 mod splitting;
 
@@ -26,6 +27,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     add_area(module, "formats", formats::register)?;
     add_area(module, "lattice", lattice::register)?;
     add_area(module, "measures", measures::register)?;
+    add_area(module, "rules", rules::register)?;
     add_area(module, "splitting", splitting::register)?;
     remove_export_list(module)
 }

@@ -15,6 +15,7 @@ pub mod labelsets;
 pub mod lattice;
 pub mod measures;
 pub mod random;
+pub mod rules;
 pub mod splitting;
 #[cfg(test)]
 mod testing;

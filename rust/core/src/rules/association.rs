@@ -1,0 +1,238 @@
+//! Association rules that are more confident than every rule with a part of their premise.
+//!
+//! Of the rules that make another one redundant, the most confident with the shortest premise is
+//! itself kept. So the search makes one pass for each size of premise, compares with the rules of
+//! the earlier passes alone, and never stores the frequent sets.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rustc_hash::FxHashMap;
+
+use super::columns::{Column, Columns, Projector, Ranked};
+use super::run_tasks;
+use crate::control::with_threads;
+use crate::kernel::CpuPath;
+use crate::{Context, Control, Error, Result};
+
+#[derive(Debug, Clone)]
+pub struct RuleOptions {
+    pub min_support: u32,
+    pub min_confidence: f64,
+    pub max_premise: usize,
+    /// For each label of the context, whether a rule may conclude it.
+    pub is_conclusion: Vec<bool>,
+    pub max_rules: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AssociationRule {
+    /// In ascending order.
+    pub premise: Vec<u32>,
+    pub conclusion: u32,
+    /// The rows with the premise and the conclusion.
+    pub support: u32,
+    pub premise_support: u32,
+}
+
+/// The rules by descending support and confidence, and then by their labels.
+pub fn association_rules(
+    context: &Context,
+    options: &RuleOptions,
+    threads: usize,
+    path: CpuPath,
+    control: &Control,
+) -> Result<Vec<AssociationRule>> {
+    // A rule on no row is no more confident than the empty premise.
+    let min_support = options.min_support.max(1);
+    let data = &Ranked::new(context, min_support, control)?;
+    let labels = 0..data.n_labels() as u32;
+    let is_conclusion: Vec<bool> =
+        labels.map(|label| options.is_conclusion[data.original(label) as usize]).collect();
+    let (mut rules, mut kept) = (Vec::new(), KeptRules::new(data));
+    with_threads(threads, || {
+        for premise_size in 1..=options.max_premise {
+            let pass = &Pass {
+                data,
+                options,
+                min_support,
+                is_conclusion: &is_conclusion,
+                premise_size,
+                kept: &kept,
+                n_shorter: rules.len(),
+                n_rules: AtomicUsize::new(rules.len()),
+                control,
+            };
+            let new_worker = || (Projector::new(data, path), Found::default());
+            let workers = run_tasks(data.n_labels(), new_worker, |(projector, found), label| {
+                pass.search_label(label, projector, found)
+            })?;
+            pass.check()?;
+            if workers.iter().all(|(_, found)| !found.has_premise) {
+                break;
+            }
+            for rule in workers.into_iter().flat_map(|(_, found)| found.rules) {
+                kept.insert(&rule);
+                rules.push(rule);
+            }
+        }
+        Ok(())
+    })?;
+    for rule in &mut rules {
+        data.restore(&mut rule.premise);
+        rule.conclusion = data.original(rule.conclusion);
+    }
+    let key = |rule: &AssociationRule| (Reverse(rule.support), rule.premise_support);
+    rules.sort_unstable_by(|a, b| key(a).cmp(&key(b)).then_with(|| a.cmp(b)));
+    Ok(rules)
+}
+
+/// For each conclusion, a tree of the premises. Its root has the number of the conclusion.
+struct KeptRules {
+    children: FxHashMap<(usize, u32), usize>,
+    /// For each node, as a fraction. It is 0 where no rule ends.
+    confidences: Vec<(u32, u32)>,
+}
+
+impl KeptRules {
+    fn new(data: &Ranked) -> Self {
+        let shares = (0..data.n_labels() as u32).map(|label| (data.support(label), data.n_rows()));
+        Self { children: FxHashMap::default(), confidences: shares.collect() }
+    }
+
+    fn insert(&mut self, rule: &AssociationRule) {
+        let mut node = rule.conclusion as usize;
+        for &label in &rule.premise {
+            node = *self.children.entry((node, label)).or_insert_with(|| {
+                self.confidences.push((0, 1));
+                self.confidences.len() - 1
+            });
+        }
+        self.confidences[node] = (rule.support, rule.premise_support);
+    }
+
+    /// Whether some of `labels` lead from `node` to a rule of at least that confidence.
+    fn reaches(&self, node: usize, labels: &[u32], confidence: (u32, u32)) -> bool {
+        let (support, premise_support) = self.confidences[node];
+        u64::from(support) * u64::from(confidence.1)
+            >= u64::from(confidence.0) * u64::from(premise_support)
+            || labels.iter().enumerate().any(|(at, &label)| {
+                let child = self.children.get(&(node, label));
+                child.is_some_and(|&child| self.reaches(child, &labels[at + 1..], confidence))
+            })
+    }
+}
+
+/// One thread's part of a pass.
+#[derive(Default)]
+struct Found {
+    rules: Vec<AssociationRule>,
+    /// Whether any premise had the size of the pass. If none has, no later pass finds a rule.
+    has_premise: bool,
+}
+
+/// The search for the rules with one size of premise.
+struct Pass<'a> {
+    data: &'a Ranked,
+    options: &'a RuleOptions,
+    min_support: u32,
+    is_conclusion: &'a [bool],
+    premise_size: usize,
+    kept: &'a KeptRules,
+    n_shorter: usize,
+    n_rules: AtomicUsize,
+    control: &'a Control,
+}
+
+impl Pass<'_> {
+    fn search_label(&self, label: u32, projector: &mut Projector, found: &mut Found) -> Result<()> {
+        self.check()?;
+        let support = self.data.support(label);
+        if support == self.data.n_rows() {
+            return Ok(());
+        }
+        let node = projector.of_label(label, self.min_support);
+        if self.premise_size > 1 {
+            return self.extend(&[label], &node, projector, found);
+        }
+        found.has_premise = true;
+        let always = node.shared.iter().map(|&other| (other, support));
+        let at_times = node.columns.iter().map(|column| (column.label, column.support));
+        for (conclusion, both) in always.chain(at_times) {
+            if conclusion != label && self.is_conclusion[conclusion as usize] {
+                self.offer(&[label], conclusion, (both, support), found);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts more frequent labels before `premise`, whose rows `node` has. A label on all these rows
+    /// has no column: it would add nothing to the premise, and no longer premise predicts it better.
+    fn extend(
+        &self,
+        premise: &[u32],
+        node: &Columns,
+        projector: &mut Projector,
+        found: &mut Found,
+    ) -> Result<()> {
+        let candidates = &node.columns[..node.columns.partition_point(|c| c.label < premise[0])];
+        let conclusions = || node.columns.iter().filter(|c| self.is_conclusion[c.label as usize]);
+        let n_missing = self.premise_size - premise.len();
+        if candidates.len() < n_missing || conclusions().next().is_none() {
+            return Ok(());
+        }
+        let mut longer = [&[0], premise].concat();
+        if n_missing > 1 {
+            let mut child = Columns::default();
+            for pivot in &candidates[n_missing - 1..] {
+                self.check()?;
+                let wanted = |label| label < pivot.label || self.is_conclusion[label as usize];
+                projector.narrow(node, pivot, self.min_support, wanted, &mut child);
+                longer[0] = pivot.label;
+                self.extend(&longer, &child, projector, found)?;
+            }
+            return Ok(());
+        }
+        found.has_premise = true;
+        self.control.advance(candidates.len() as u64);
+        // Rounded down, since `offer` decides.
+        let least = |last: &Column| (f64::from(last.support) * self.options.min_confidence) as u32;
+        let lasts: Vec<_> =
+            candidates.iter().map(|last| (last, least(last).max(self.min_support))).collect();
+        for conclusion in conclusions() {
+            self.check()?;
+            projector.overlaps(node, conclusion, &lasts, |last, both| {
+                longer[0] = last.label;
+                self.offer(&longer, conclusion.label, (both, last.support), found);
+            });
+        }
+        Ok(())
+    }
+
+    fn offer(&self, premise: &[u32], conclusion: u32, confidence: (u32, u32), found: &mut Found) {
+        let (support, premise_support) = confidence;
+        // The quotient is rounded as the option was, so that 9 of 10 reach 0.9, and 2 of 3 reach 2/3.
+        if f64::from(support) / f64::from(premise_support) >= self.options.min_confidence
+            && !self.kept.reaches(conclusion as usize, premise, confidence)
+        {
+            let premise = premise.to_vec();
+            found.rules.push(AssociationRule { premise, conclusion, support, premise_support });
+            self.n_rules.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let max_rules = self.options.max_rules;
+        if self.n_rules.load(Relaxed) <= max_rules {
+            return self.control.check();
+        }
+        let shorter = match self.premise_size - 1 {
+            0 => String::new(),
+            size => format!(" With max_premise={size}, the number of rules is {}.", self.n_shorter),
+        };
+        Err(Error::TooLarge(format!(
+            "There are more rules than max_rules={max_rules}. Raise min_support or \
+             min_confidence, choose fewer conclusions, or raise max_rules.{shorter}"
+        )))
+    }
+}
