@@ -64,6 +64,7 @@ nav:
       - Classifiers: classifiers.md
       - Logistic regression: logistic.md
       - From scores to labels: scores.md
+      - Finding wrong labels: issues.md
   - Commands: commands.md
   - Pitfalls: pitfalls.md
   - API reference:
@@ -73,6 +74,7 @@ nav:
       - api/rules.md
       - api/measures.md
       - api/evaluation.md
+      - api/issues.md
       - datasets: api/datasets.md
       - dependence: api/dependence.md
       - model_selection: api/model_selection.md
@@ -91,6 +93,7 @@ nav:
       - Classifiers: benchmarks/classifiers.md
       - Logistic regression: benchmarks/logistic.md
       - From scores to labels: benchmarks/scores.md
+      - Finding wrong labels: benchmarks/issues.md
       - Awkward shapes: benchmarks/cliffs.md
       - The report: benchmarks/report.md
   - Reproducing the paper: paper.md

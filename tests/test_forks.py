@@ -63,6 +63,7 @@ NEED_POLARS = [
     "len(ll.concept_lattice(Y).to_frame())",
     "len(dependence.strongest_pairs(Y))",
     "ll.report(Y)",
+    "ll.find_label_issues(Y)",
     "model_selection.audit_split(Y, model_selection.split(Y, [0.5, 0.5]))",
     "model_selection.audit_split(Y, [range(150), range(150, 300)], groups=np.arange(300) % 7)",
     "model_selection.threshold_sweep(Y)",

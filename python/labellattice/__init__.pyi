@@ -16,6 +16,7 @@ from ._evaluation.evaluate import evaluate as evaluate
 from ._evaluation.result import Evaluation as Evaluation
 from ._io import read as read
 from ._io import write as write
+from ._issues.find import find_label_issues as find_label_issues
 from ._lattice import Lattice as Lattice
 from ._lattice import concept_lattice as concept_lattice
 from ._measures.entropy import Coordinates as Coordinates

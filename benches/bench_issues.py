@@ -1,0 +1,33 @@
+"""The time and the memory that it takes to find label issues."""
+
+import pytest
+
+import labellattice as ll
+from benches.data import load_context
+from benches.measure import best_seconds, run_python
+
+LARGE = """
+import sys, time, numpy as np, labellattice as ll
+labels, scores = ll.datasets.make_tags(100_000, 1000, random_state=0), None
+if sys.argv[1] == "with scores":
+    scores = np.random.default_rng(0).random((100_000, 1000))
+    scores *= 0.01
+    scores[labels.to_sparse().nonzero()] += 0.5
+find, start = ll.find_label_issues, time.perf_counter()
+assert find(labels, scores=scores, random_state=0, n_jobs=1).height == 100_000
+print(time.perf_counter() - start)
+"""
+
+
+@pytest.mark.parametrize("case", ["labels alone", "with scores"])
+def test_large(record, case):
+    run = run_python("-c", LARGE, case)
+    detail = f"{run.megabytes:,.0f} MB"
+    record(f"label issues, 100,000 × 1,000, {case}", float(run.out), "s", detail=detail)
+
+
+@pytest.mark.parametrize("name", ["enron", "bibtex", "imdb", "stackex_cooking", "delicious"])
+def test_public_data(record, name):
+    labels = load_context(name)
+    seconds = best_seconds(lambda: ll.find_label_issues(labels, n_jobs=1), rounds=1)
+    record(f"label issues, {name}", seconds, "s", detail=repr(labels))

@@ -1,0 +1,69 @@
+"""Issues beside their rows' names, labels and text, for a person to judge."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from .._data.dataset import Dataset
+from .._io.tables.text import as_text
+from .._support.display import cell, printable
+
+_WIDTH = 88
+_SHOWN_CHARACTERS = 400
+
+
+def text_of(data: Dataset, column: str | None) -> pl.Series | None:
+    """The named column, or else the column of text that has the most of it, if there is one."""
+    if column is not None:
+        return as_text(data.column(column))
+    columns = map(data.column, data._columns.text_columns() if data._columns else [])
+    texts = [each for each in columns if each.dtype == pl.String]
+    return max(texts, key=lambda text: text.str.len_bytes().sum(), default=None)
+
+
+def review_table(issues: pl.DataFrame, data: Dataset, text: pl.Series | None) -> pl.DataFrame:
+    """`issues` with each row's `labels`, and with its `name` and `text` if it has them."""
+    rows = issues["row"]
+    bits, names = data.to_sparse()[rows.to_numpy()], pl.Series(data.label_names)
+    lists = pa.LargeListArray.from_arrays(bits.indptr, names.gather(bits.indices).to_arrow())
+    table = issues.with_columns(labels=pl.Series(lists))
+    if data.context._row_names is not None:
+        table.insert_column(1, pl.Series("name", data.row_names).gather(rows))
+    return table if text is None else table.with_columns(text=text.gather(rows))
+
+
+def review_text(table: pl.DataFrame) -> str:
+    """A paragraph for each line of a `review_table`."""
+    return "\n\n".join(map(_paragraph, table.iter_rows(named=True)))
+
+
+def _paragraph(issue: dict[str, Any]) -> str:
+    add, remove = issue["add"], issue["remove"]
+    if remove is None:
+        edit = f'add "{add}"'
+    elif add is None:
+        edit = f'remove "{remove}"'
+    else:
+        edit = f'replace "{remove}" with "{add}"'
+    name = f" ({issue['name']})" if "name" in issue else ""
+    lines = [printable(f"Row {issue['row']}{name}, score {issue['score']:.3g}: {edit}")]
+    lines.append(_wrapped("labels", cell(issue["labels"])))
+    if text := " ".join((issue.get("text") or "").split()):
+        ending = "..." if len(text) > _SHOWN_CHARACTERS else ""
+        lines.append(_wrapped("text", printable(text[:_SHOWN_CHARACTERS]) + ending))
+    return "\n".join(lines)
+
+
+def _wrapped(title: str, text: str) -> str:
+    indent = f"  {title:<8}"
+    return textwrap.fill(
+        text,
+        _WIDTH,
+        initial_indent=indent,
+        subsequent_indent=" " * len(indent),
+        break_on_hyphens=False,
+    )
