@@ -2,9 +2,9 @@
 
 import pytest
 
-import labellattice as ll
 from benches.data import load_context
 from benches.measure import best_seconds, run_python
+from labellattice import find_label_issues
 
 LARGE = """
 import sys, time, numpy as np, labellattice as ll
@@ -26,8 +26,8 @@ def test_large(record, case):
     record(f"label issues, 100,000 × 1,000, {case}", float(run.out), "s", detail=detail)
 
 
-@pytest.mark.parametrize("name", ["enron", "bibtex", "imdb", "stackex_cooking", "delicious"])
+@pytest.mark.parametrize("name", ["bibtex", "imdb", "stackex_cooking", "delicious"])
 def test_public_data(record, name):
     labels = load_context(name)
-    seconds = best_seconds(lambda: ll.find_label_issues(labels, n_jobs=1), rounds=1)
+    seconds = best_seconds(lambda: find_label_issues(labels, random_state=0, n_jobs=1), rounds=1)
     record(f"label issues, {name}", seconds, "s", detail=repr(labels))

@@ -61,7 +61,7 @@ class LabelModels:
 
     def weights_of(self, labels: NDArray[np.int64]) -> NDArray[np.float32]:
         """For each of `labels`, what it adds to the log-odds of every label."""
-        return self._weights[self._weights_row[labels]]
+        return self._weights.take(self._weights_row[labels], axis=0)
 
 
 def _others_among(seen: NDArray[np.int64], n_labels: int) -> Context:
