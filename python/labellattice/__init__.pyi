@@ -7,6 +7,7 @@ from ._counting import Estimate as Estimate
 from ._counting import count_concepts as count_concepts
 from ._counting import estimate_concepts as estimate_concepts
 from ._counting import iter_concepts as iter_concepts
+from ._counting import top_concepts as top_concepts
 from ._data.concept import Concept as Concept
 from ._data.context import Context as Context
 from ._data.dataset import Dataset as Dataset

@@ -5,12 +5,14 @@ import pytest
 
 import labellattice as ll
 from labellattice import _core
+from labellattice._counting.limits import Limits
 
 # The extension is called directly, since a public function may run several searches, and the
 # first would hide what the others do.
 SEARCHES = {
     "count": lambda cells: _core.counting.count_up_to(cells, 0, 10, 1, None),
-    "list": lambda cells: _core.counting.Listing(cells, 0, 1),
+    "list": lambda cells: _core.counting.Listing(cells, Limits(0, 0, 1), False, 1),
+    "top": lambda cells: _core.counting.top_concepts(cells, Limits(0, 0, 1), 1, True, 1, None),
     "estimate": lambda cells: _core.counting.Problem(cells, 0).estimate(8, None, 0, 1),
     "task": lambda cells: (problem := _core.counting.Problem(cells, 0)).run(
         problem.root(), 10, None

@@ -47,6 +47,34 @@ def test_concepts_in_every_format(cli, coast, tmp_path, min_support):
         assert sorted(found) == sorted(expected.rows())
 
 
+@pytest.mark.parametrize(
+    ("options", "lines"),
+    [
+        ("--top 2", ["intent,support,stability", "sea,3,1", "sea|sun,2,1"]),
+        ("--top 1 --by support --min-size 0", ["intent,support,stability", '"",4,1']),
+        ("--top 1 --min-size 2 --extents", ["intent,support,stability,extent", "sea|sun,2,1,0|1"]),
+        ("--top 3 --min-support 9", ["intent,support,stability"]),
+        ("--min-size 1 --max-size 1 --extents", ["intent,support,extent", "sea,3,0|1|2"]),
+        ("--maximal --min-support 50%", ["intent,support", "sea|sun,2"]),
+        ("--min-size 9 --extents", ["intent,support,extent"]),
+    ],
+)
+def test_chosen_concepts_in_every_format(cli, coast, tmp_path, options, lines):
+    command = ("concepts", coast, *options.split())
+    assert cli(*command).out.splitlines() == lines
+    assert cli(*command, "-o", tmp_path / "out.parquet").status == 0
+    stored = pl.read_parquet(tmp_path / "out.parquet")
+    assert list(map(json.loads, cli(*command, "--json").out.splitlines())) == stored.to_dicts()
+    joined = stored.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join("|"))
+    assert joined.write_csv().splitlines() == lines
+
+
+def test_maximal_without_a_support_says_what_to_add(cli, coast):
+    status, out, err = cli("concepts", coast, "--maximal")
+    assert (status, from_csv(out)) == (0, [(["fog", "sea", "sun", "wind"], 0)])
+    assert "--min-support 1" in err
+
+
 def test_names_stay_text_and_apart_in_csv(cli, tmp_path):
     status, out, err = cli("concepts", tags_file(tmp_path, [["=1+1", 'a|"b"']]))
     assert (status, list(csv.reader(io.StringIO(out)))[1]) == (0, ['\'=1+1;a|"b"', "1"])
@@ -60,6 +88,11 @@ def test_names_stay_text_and_apart_in_csv(cli, tmp_path):
         (["concepts", "-o", "out.csv", "--json"], "leave out --json"),
         (["concepts", "-o", "tags.jsonl"], "tags.jsonl"),
         (["concepts", "-o", "missing/out.parquet"], "folder exists"),
+        (["concepts", "-o", "out.csv", "--top", "0"], "at least 1"),
+        (["concepts", "--top", "3", "--by", "lift"], '"support"'),
+        (["concepts", "--by", "support"], "Add --top"),
+        (["concepts", "--top", "3", "--maximal"], "Leave one out"),
+        (["concepts", "--min-size", "3", "--max-size", "2"], "no concept fits"),
         (["lattice", "--plot", "out.gif"], ".svg"),
         (["lattice", "--plot", "out.svg", "--dot", "out.svg"], "two outputs"),
         (["lattice", "--plot", "out.svg", "--dot", "out.dot", "--min-support", "9"], "Lower"),

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import TypeAlias, final
+from typing import Protocol, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,7 @@ from . import Context
 
 _Progress: TypeAlias = Callable[[int, int], object] | None
 _Array: TypeAlias = NDArray[np.uint32]
+_Indices: TypeAlias = NDArray[np.int64]
 _Task: TypeAlias = tuple[_Array, _Array, _Array]
 
 MAX_ESTIMATE: float
@@ -15,9 +16,28 @@ MAX_ESTIMATE: float
 SMALL_COUNT: int
 """Counting up to this many concepts takes a few milliseconds at most."""
 
+class _Limits(Protocol):
+    @property
+    def min_support(self) -> int: ...
+    @property
+    def min_size(self) -> int: ...
+    @property
+    def max_size(self) -> int: ...
+
+def top_concepts(
+    context: Context, limits: _Limits, n: int, by_stability: bool, threads: int, progress: _Progress
+) -> tuple[Context, _Indices, _Indices]:
+    """Intents, supports and stabilities, best first."""
+
+@final
+class ExtentFinder:
+    def __new__(cls, context: Context) -> ExtentFinder: ...
+    def rows(self, intents: Context) -> _Indices:
+        """The rows of each intent in turn, in ascending order."""
+
 @final
 class Listing:
-    def __new__(cls, context: Context, min_support: int, threads: int) -> Listing: ...
+    def __new__(cls, context: Context, limits: _Limits, maximal: bool, threads: int) -> Listing: ...
     def next_batch(self) -> tuple[_Array, _Array, _Array] | None:
         """Offsets, labels and supports, shortest intents first; `None` at the end."""
     def close(self) -> None: ...

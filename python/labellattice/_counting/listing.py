@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,19 +14,27 @@ from .._data.context import Context, LabelData, as_context
 from .._data.convert.cells import cells_of
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
-from .._support.options import resolve_min_support, resolve_threads
+from .._support.options import flag, resolve_threads
 from .._support.progress import ProgressBar
+from .limits import Limits, resolve_limits
 
 if TYPE_CHECKING:
     import polars as pl
 
 Integers = NDArray[np.integer[Any]]
 
+# A frame ends once its extents hold this many rows: 32 MB of them.
+_EXTENT_ROWS = 2**22
+
 
 def iter_concepts(
     labels: LabelData,
     *,
     min_support: float = 0,
+    min_size: int = 0,
+    max_size: int | None = None,
+    maximal: bool = False,
+    extents: bool = False,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Generator[pl.DataFrame]:
@@ -38,6 +46,11 @@ def iter_concepts(
         labels: Any label data.
         min_support: Only concepts with at least this many rows (an int), or this share of the
             rows (a float).
+        min_size: Only concepts with at least this many labels.
+        max_size: Only concepts with at most this many labels.
+        maximal: Only concepts with none below them, of any size, that reaches `min_support`.
+            At 1 those are the labelsets that no other contains, and at 0 only the bottom is.
+        extents: Add the column `extent`, a list of row positions in ascending order.
         n_jobs: The number of threads. All cores by default.
         progress: Force the progress bar on or off.
 
@@ -50,23 +63,29 @@ def iter_concepts(
         >>> batches = iter_concepts([{"sea", "sun"}, {"sea", "fog"}], min_support=1)
         >>> sorted(pl.concat(batches).rows())
         [(['fog', 'sea'], 1), (['sea'], 2), (['sea', 'sun'], 1)]
+        >>> rows = [{"sea", "sun"}, {"sea", "fog"}, {"sea", "sun", "wind"}]
+        >>> pl.concat(iter_concepts(rows, min_support=2, maximal=True, extents=True)).rows()
+        [(['sea', 'sun'], 2, [0, 2])]
     """
     context = as_context(labels)
-    support = resolve_min_support(min_support, context.n_rows)
-    return _batches(context, support, resolve_threads(n_jobs), progress)
+    limits = resolve_limits(context, min_support, min_size, max_size)
+    maximal, extents = flag(maximal, "maximal"), flag(extents, "extents")
+    return _batches(context, limits, maximal, extents, resolve_threads(n_jobs), progress)
 
 
 def _batches(
-    context: Context, min_support: int, threads: int, progress: bool | None
+    context: Context,
+    limits: Limits,
+    maximal: bool,
+    extents: bool,
+    threads: int,
+    progress: bool | None,
 ) -> Generator[pl.DataFrame]:
-    import polars as pl
-
-    names, process, listed = pl.Enum(context.label_names), os.getpid(), 0
-    listing = _core.counting.Listing(context._cells, min_support, threads)
+    process, listed = os.getpid(), 0
+    listing = _core.counting.Listing(context._cells, limits, maximal, threads)
     try:
         with ProgressBar(progress, "Listing concepts") as bar:
-            while (batch := listing.next_batch()) is not None:
-                frame = concept_frame(*batch, names)
+            for frame in _frames(context, listing, extents):
                 listed += frame.height
                 bar(listed, 0)
                 yield frame
@@ -78,6 +97,41 @@ def _batches(
     finally:
         if os.getpid() == process:
             listing.close()
+
+
+def _frames(
+    context: Context, listing: _core.counting.Listing, extents: bool
+) -> Iterator[pl.DataFrame]:
+    import polars as pl
+
+    names = pl.Enum(context.label_names)
+    finder = _core.counting.ExtentFinder(context._cells) if extents else None
+    for offsets, labels, supports in iter(listing.next_batch, None):
+        frame = concept_frame(offsets, labels, supports, names)
+        if finder is None:
+            yield frame
+            continue
+        intents = cells_of(np.diff(offsets), labels, context.n_labels)
+        piece_of = np.cumsum(supports, dtype=np.int64) // _EXTENT_ROWS
+        for piece in np.split(np.arange(frame.height), np.flatnonzero(np.diff(piece_of)) + 1):
+            extent = extent_column(finder.rows(intents.take(piece)), supports[piece])
+            yield frame.slice(int(piece[0]), len(piece)).hstack([extent])
+
+
+def extent_column(rows: NDArray[np.int64], supports: Integers) -> pl.Series:
+    """The lists of rows of some concepts, from the rows of all in turn."""
+    import polars as pl
+
+    check_polars_can_run()
+    concepts = pl.DataFrame({"concept": np.arange(len(supports), dtype=np.uint32)})
+    pairs = pl.DataFrame(
+        {"concept": np.repeat(concepts["concept"].to_numpy(), supports), "extent": rows}
+    )
+    extents = pairs.set_sorted("concept").group_by("concept").agg("extent")
+    # A concept without rows has no group.
+    return concepts.join(extents, on="concept", how="left", maintain_order="left")[
+        "extent"
+    ].fill_null([])
 
 
 def concept_frame(

@@ -44,34 +44,53 @@ def separator_for(names: Names) -> str:
     )
 
 
+def schema_of(names: Names, *, stability: bool, extents: bool) -> pl.Schema:
+    """The columns of the batches, which a file has even if there is no batch."""
+    schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
+    if stability:
+        schema["stability"] = pl.Int64()
+    if extents:
+        schema["extent"] = pl.List(pl.Int64)
+    return schema
+
+
 def as_text(
-    batches: Iterator[pl.DataFrame], names: Names, form: str, *, for_terminal: bool = False
+    batches: Iterator[pl.DataFrame],
+    schema: pl.Schema,
+    form: str,
+    separator: str,
+    *,
+    for_terminal: bool = False,
 ) -> Iterator[str]:
     """The pieces of a CSV or JSON Lines file. A terminal gets control characters spelt out."""
     if form == "jsonl":
         pieces = (batch.write_ndjson() for batch in batches)
         yield from (piece.translate(_JSON_ESCAPES) if for_terminal else piece for piece in pieces)
         return
-    joined = pl.col("intent").cast(pl.List(pl.String)).list.join(separator_for(names))
+    joined = pl.col("intent").cast(pl.List(pl.String)).list.join(separator)
     if for_terminal:
         controls = list(map(chr, CONTROL_CHARACTERS))
         joined = joined.str.replace_many(controls, list(map(printable, controls)))
-    yield "intent,support\n"
+    columns = [joined]
+    if "extent" in schema:
+        columns.append(pl.col("extent").cast(pl.List(pl.String)).list.join(separator))
+    yield ",".join(schema) + "\n"
     for batch in batches:
-        yield guard_table(batch.with_columns(joined)).write_csv(include_header=False)
+        yield guard_table(batch.with_columns(columns)).write_csv(include_header=False)
 
 
-def save(batches: Iterator[pl.DataFrame], names: Names, form: str, path: Path) -> None:
+def save(
+    batches: Iterator[pl.DataFrame], schema: pl.Schema, form: str, separator: str, path: Path
+) -> None:
     with atomic_write(path) as temporary:
         if form == "parquet":
-            _write_parquet(batches, names, temporary)
+            _write_parquet(batches, schema, temporary)
         else:
             with temporary.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(as_text(batches, names, form))
+                file.writelines(as_text(batches, schema, form, separator))
 
 
-def _write_parquet(batches: Iterator[pl.DataFrame], names: Names, path: Path) -> None:
-    schema = pl.Schema({"intent": pl.List(pl.Enum(names)), "support": pl.Int64()})
+def _write_parquet(batches: Iterator[pl.DataFrame], schema: pl.Schema, path: Path) -> None:
     stopped, searching = threading.Event(), threading.Lock()
 
     def until_stopped(*_: object) -> Iterator[pl.DataFrame]:

@@ -135,6 +135,21 @@ class Lattice(Displayed):
         edges.flags.writeable = False
         return edges
 
+    @property
+    def stability(self) -> NDArray[np.int64]:
+        """For each concept, its support less the largest support of a concept below it.
+
+        That many rows must go before the concept does. The bottom has its support. An iceberg has
+        the values of the whole lattice.
+        """
+        return self._stability
+
+    @cached_property
+    def _stability(self) -> NDArray[np.int64]:
+        stability = self._order.stabilities(resolve_threads(None))
+        stability.flags.writeable = False
+        return stability
+
     def concept(self, label_names: Iterable[str] | str) -> Concept | None:
         """The concept of the rows that have all of the labels."""
         return self._concept_with_labels(self._context._label_positions(label_names))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from ..._support.errors import InputError
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, MinSupport, Progress, parse_min_support
 from ..output import tell
@@ -27,31 +28,79 @@ def concepts(
         ),
     ] = None,
     min_support: MinSupport = "0",
+    top: Annotated[
+        int | None,
+        typer.Option("--top", metavar="N", help="Only the best N, in order, with their stability."),
+    ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option("--by", metavar="NAME", help="Rank by stability (the default) or support."),
+    ] = None,
+    min_size: Annotated[
+        int | None,
+        typer.Option(
+            "--min-size",
+            metavar="N",
+            help="Only concepts with at least N labels. By default 0, or 1 with --top.",
+        ),
+    ] = None,
+    max_size: Annotated[
+        int | None,
+        typer.Option("--max-size", metavar="N", help="Only concepts with at most N labels."),
+    ] = None,
+    maximal: Annotated[
+        bool,
+        typer.Option("--maximal", help="Only concepts with none below that reaches --min-support."),
+    ] = False,
+    extents: Annotated[
+        bool, typer.Option("--extents", help="Add each concept's rows, counted from 0.")
+    ] = False,
     jobs: Jobs = None,
     progress: Progress = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of CSV.")] = False,
 ) -> None:
-    """List the intent and support of every concept, in any order and in bounded memory."""
-    from ..._counting import iter_concepts
-    from ..._io.concept_export import SEPARATORS, as_text, form_of, save, separator_for
+    """List the intent and support of every concept in bounded memory, or of the best few."""
+    from ..._counting import iter_concepts, top_concepts
+    from ..._io.concept_export import SEPARATORS, as_text, form_of, save, schema_of, separator_for
     from ..._io.write_back import check_outputs
 
     support = parse_min_support(min_support)
     form = form_of(output, json)
+    _check_choice(top, by, maximal, support)
     data = inputs.read_stacked()
-    names = data.label_names
     to_terminal = sys.stdout is not None and sys.stdout.isatty()
     if output is not None:
         check_outputs(data, [output])
-    elif progress is None and to_terminal:
+    elif progress is None and to_terminal and top is None:
         progress = False
-    if form == "csv" and (separator := separator_for(names)) != SEPARATORS[0]:
+    separator = separator_for(data.label_names) if form == "csv" else SEPARATORS[0]
+    if separator != SEPARATORS[0]:
         tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')
-    batches = iter_concepts(data, min_support=support, n_jobs=jobs, progress=progress)
+
+    given = {"min_size": min_size, "max_size": max_size, "by": by}
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    options |= {"min_support": support, "extents": extents, "n_jobs": jobs, "progress": progress}
+    if top is None:
+        batches = iter_concepts(data, maximal=maximal, **options)
+    else:
+        batches = (piece for piece in top_concepts(data, top, **options).iter_slices())
+    schema = schema_of(data.label_names, stability=top is not None, extents=extents)
     with contextlib.closing(batches):
         if output is None:
-            for piece in as_text(batches, names, form, for_terminal=to_terminal):
+            for piece in as_text(batches, schema, form, separator, for_terminal=to_terminal):
                 # Unbuffered output hides a write that was cut short, so another must follow it.
                 print(piece[:-1], end=piece[-1:])
         else:
-            save(batches, names, form, output)
+            save(batches, schema, form, separator, output)
+
+
+def _check_choice(top: int | None, by: str | None, maximal: bool, min_support: float) -> None:
+    if by is not None and top is None:
+        raise InputError("--by ranks the concepts for --top. Add --top N, or leave out --by.")
+    if maximal and top is not None:
+        raise InputError("--top ranks all concepts, not just the maximal ones. Leave one out.")
+    if maximal and min_support == 0:
+        tell(
+            "Without --min-support, only the concept of all labels is maximal. "
+            "--min-support 1 gives the labelsets that no other contains."
+        )

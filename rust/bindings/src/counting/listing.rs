@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use labellattice_core::control::thread_start_error;
-use labellattice_core::counting::{Batch, Problem};
+use labellattice_core::counting::{Batch, Selection};
 use labellattice_core::{Control, Result};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
+use super::selection::Limits;
 use crate::context::PyContext;
 use crate::run::{POLL_INTERVAL, chosen_cpu_path, to_python};
 
@@ -32,19 +33,15 @@ struct Running {
 #[pymethods]
 impl Listing {
     #[new]
-    fn new(context: &PyContext, min_support: usize, threads: usize) -> PyResult<Self> {
+    fn new(context: &PyContext, limits: Limits, maximal: bool, threads: usize) -> PyResult<Self> {
         let path = chosen_cpu_path()?;
         let (sender, batches) = sync_channel(MAX_QUEUED_BATCHES);
         let control = Arc::new(Control::default());
         let (context, worker_control) = (Arc::clone(&context.0), Arc::clone(&control));
         let work = move || {
             let send = |batch| sender.send(batch).is_ok();
-            Problem::new(&context, min_support, path, &worker_control)?.list(
-                threads,
-                path,
-                &worker_control,
-                &send,
-            )
+            let list = if maximal { Selection::list_maximal } else { Selection::list };
+            list(limits.into(), &context, threads, path, &worker_control, &send)
         };
         let worker = thread::Builder::new()
             .spawn(work)

@@ -2,6 +2,7 @@
 
 mod listing;
 mod problem;
+mod selection;
 
 use labellattice_core::counting::{self, Problem};
 use labellattice_core::kernel::CpuPath;
@@ -74,6 +75,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_ESTIMATE", counting::MAX_ESTIMATE)?;
     module.add("SMALL_COUNT", SMALL_COUNT)?;
     module.add_class::<listing::Listing>()?;
+    module.add_class::<selection::ExtentFinder>()?;
+    module.add_function(wrap_pyfunction!(selection::top_concepts, module)?)?;
     module.add_function(wrap_pyfunction!(count_up_to, module)?)?;
     module.add_class::<problem::PyProblem>()?;
     module.add_class::<problem::PyEstimate>()?;

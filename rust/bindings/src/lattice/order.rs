@@ -114,6 +114,10 @@ impl PyLattice {
         py.detach(|| self.0.own_labels()).into()
     }
 
+    fn stabilities<'py>(&self, py: Python<'py>, threads: usize) -> PyResult<Indices<'py>> {
+        Ok(indices(py, &interruptible(py, None, |control| self.0.stabilities(threads, control))?))
+    }
+
     fn join_irreducible(&self, py: Python<'_>, threads: usize) -> PyResult<Vec<bool>> {
         interruptible(py, None, |control| self.0.join_irreducible(threads, control))
     }

@@ -4,7 +4,8 @@
 //! Start with `problem`, which prepares a context, and `search`, which walks the tree. The two
 //! kinds of node are in `sparse` and `packed`. `project` makes the children of a packed node, `prune`
 //! orders their branches, and `subsets` finishes the small ones without a search. `parallel` and
-//! `task` divide the work, and `report` hands the concepts to a `sink`.
+//! `task` divide the work, and `report` hands the concepts to a `sink`. `selection` finds only some
+//! of the concepts.
 
 mod bits;
 mod estimate;
@@ -20,6 +21,7 @@ mod project;
 mod prune;
 mod report;
 mod search;
+mod selection;
 mod sink;
 mod sparse;
 mod subsets;
@@ -35,6 +37,7 @@ pub use estimate::{Estimate, MAX_ESTIMATE};
 pub use factors::factors;
 use parallel::ParallelSearch;
 pub use problem::Problem;
+pub use selection::{Ranking, Selection, TopConcept};
 pub use sink::Batch;
 use sink::{BatchingSink, Discard};
 pub use task::Task;
@@ -77,7 +80,7 @@ impl Problem {
                 stop.store(true, Relaxed);
             }
         };
-        let new_sink = || BatchingSink::new(&consume);
+        let new_sink = || BatchingSink::new(self.listed_sizes.clone(), &consume);
         path.run(ParallelSearch {
             problem: self,
             threads,

@@ -1,5 +1,6 @@
 //! A context prepared for the search, and the few concepts that the search leaves out.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::bits::ensure_len;
@@ -24,8 +25,13 @@ pub struct Problem {
     /// How many rows have each labelset.
     pub(super) weights: Vec<u32>,
     pub(super) min_support: usize,
-    /// The fewest labels that an intent needs. Only a transposed problem has such a limit.
+    /// The fewest labels that an intent needs. In a transposed problem that is the least support.
     pub(super) min_intent: usize,
+    /// A listing does not search below an intent of this many labels.
+    pub(super) max_intent: usize,
+    /// The sizes of the original context's intents that a listing passes on. The search is pruned by
+    /// the limits above, but still meets some others.
+    pub(super) listed_sizes: RangeInclusive<usize>,
     pub(super) n_rows: usize,
     /// In a transposed problem, the labels of the original context that each labelset stands for.
     pub(super) original_labels: Option<Context>,
@@ -80,6 +86,8 @@ impl Problem {
             weights,
             min_support: 0,
             min_intent: 0,
+            max_intent: usize::MAX,
+            listed_sizes: 0..=usize::MAX,
             n_rows: of_row.len(),
             original_labels: None,
             columns: OnceLock::new(),

@@ -221,7 +221,8 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
         }
 
         let n_candidates = child.node.labels.len();
-        if n_candidates >= reporter.n_missing().max(1) {
+        let is_longest = S::NEEDS_INTENTS && reporter.intent.len() >= self.problem.max_intent;
+        if n_candidates >= reporter.n_missing().max(1) && !is_longest {
             let n_branches =
                 if child.is_sparse { n_candidates } else { self.solve_or_prune_child()? };
             self.push(n_branches);

@@ -1,5 +1,7 @@
 //! Where found concepts go.
 
+use std::ops::RangeInclusive;
+
 use super::bits::ensure_len;
 
 /// Receives concepts. It is a type parameter of the search, so counting pays nothing for listing.
@@ -76,11 +78,12 @@ impl Batch {
     }
 }
 
-/// Collects concepts, and passes each full batch to `consume`.
+/// Collects the concepts whose intents have one of `sizes`, and passes each full batch to `consume`.
 pub(super) struct BatchingSink<'a> {
     /// Its `labels` are longer than the last offset says, so that `push` can write every label and
     /// keep only some, without a branch.
     batch: Batch,
+    sizes: RangeInclusive<usize>,
     consume: &'a dyn Fn(Batch),
 }
 
@@ -88,8 +91,8 @@ impl<'a> BatchingSink<'a> {
     const CONCEPTS: usize = 1 << 17;
     const LABELS: usize = 1 << 21;
 
-    pub fn new(consume: &'a dyn Fn(Batch)) -> Self {
-        Self { batch: Batch::default(), consume }
+    pub fn new(sizes: RangeInclusive<usize>, consume: &'a dyn Fn(Batch)) -> Self {
+        Self { batch: Batch::default(), sizes, consume }
     }
 
     #[inline(always)]
@@ -99,6 +102,9 @@ impl<'a> BatchingSink<'a> {
 
     #[inline(always)]
     fn end_concept(&mut self, end: usize, support: u32) {
+        if !self.sizes.contains(&(end - self.n_labels_stored())) {
+            return;
+        }
         self.batch.offsets.push(end as u32);
         self.batch.supports.push(support);
         if self.batch.supports.len() >= Self::CONCEPTS || end >= Self::LABELS {

@@ -13,7 +13,7 @@ use crate::testing::{random_context, seeded};
 use crate::{Context, Control};
 
 /// Every intent, as the intersections of labelsets, with its support.
-fn oracle(context: &Context) -> Vec<(Vec<u32>, u32)> {
+pub(super) fn oracle(context: &Context) -> Vec<(Vec<u32>, u32)> {
     let mut intents = BTreeSet::from([context.intent([])]);
     for row in context.rows().collect::<BTreeSet<_>>() {
         let meet = |intent: &Vec<u32>| {
@@ -29,7 +29,7 @@ fn oracle(context: &Context) -> Vec<(Vec<u32>, u32)> {
 }
 
 /// The search of `context` as it is given, and transposed.
-fn both_ways(context: &Context, min_support: usize) -> [Problem; 2] {
+pub(super) fn both_ways(context: &Context, min_support: usize) -> [Problem; 2] {
     [Problem::as_given, Problem::transposed]
         .map(|prepare| prepare(context, min_support, &Control::default()).unwrap())
 }
@@ -56,7 +56,7 @@ fn sorted_concepts(problem: &Problem, threads: usize, path: CpuPath) -> Vec<(Vec
 /// Sizes on both sides of each boundary of a table, a word and a stripe, at densities that keep the
 /// lattice small enough for the oracle. Half of the contexts repeat some rows many times, and a
 /// third have a few long rows.
-fn shapes() -> impl Strategy<Value = Context> {
+pub(super) fn shapes() -> impl Strategy<Value = Context> {
     let edge = || prop_oneof![0..4usize, 8..19usize, 30..35usize, 62..67usize, 126..131usize];
     let shape = prop_oneof![
         (0..14usize, 0..14usize, 0.0..1.0),

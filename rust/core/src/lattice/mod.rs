@@ -8,6 +8,7 @@ mod layout;
 mod narrowing;
 mod order;
 mod reduce;
+mod stability;
 mod supersets;
 #[cfg(test)]
 mod testing;

@@ -19,7 +19,7 @@ pub struct Lattice {
     pub lower: Context,
     /// The upper covers of each concept.
     pub upper: Context,
-    labelsets: Labelsets,
+    pub(super) labelsets: Labelsets,
     columns: OnceLock<Columns>,
 }
 
@@ -38,7 +38,7 @@ impl Lattice {
         Ok(Self { concepts, upper: lower.transpose(), lower, labelsets, columns: OnceLock::new() })
     }
 
-    fn extent(&self, labels: &[u32]) -> Vec<usize> {
+    pub(super) fn extent(&self, labels: &[u32]) -> Vec<usize> {
         let mut sets = Vec::new();
         let columns = self.columns.get_or_init(|| Columns::new(&self.labelsets.sets));
         columns.visit_extent(labels, |set| {

@@ -1,0 +1,113 @@
+//! The frequent concepts that have no frequent concept below them.
+//!
+//! Each node adds free labels greedily, for as long as it stays frequent. Any other maximal concept
+//! below it has one of the labels that did not fit, so only those get a branch.
+
+use std::mem::swap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::Selection;
+use super::table::{Extent, LabelSupport, Table};
+use super::walk::{Goal, Node, Walker, walk};
+use crate::counting::report::Reporter;
+use crate::counting::sink::{BatchingSink, Sink};
+use crate::counting::{Batch, Problem};
+use crate::kernel::CpuPath;
+use crate::{Context, Control, Result};
+
+impl Selection {
+    /// As [`Self::list`], but only the concepts with none below them that reaches `min_support`,
+    /// whatever its size.
+    pub fn list_maximal(
+        self,
+        context: &Context,
+        threads: usize,
+        path: CpuPath,
+        control: &Control,
+        consume: &(dyn Fn(Batch) -> bool + Sync),
+    ) -> Result<()> {
+        let stop = &AtomicBool::new(false);
+        let consume = |batch| {
+            if !stop.load(Relaxed) && !consume(batch) {
+                stop.store(true, Relaxed);
+            }
+        };
+        let new_sink = || BatchingSink::new(self.min_size..=self.max_size, &consume);
+        let context = &self.without_short_rows(context);
+        match self.min_support {
+            // The bottom is below every other concept.
+            0 => {
+                let (mut sink, all) = (new_sink(), Vec::from_iter(0..context.n_labels() as u32));
+                let support = context.rows().filter(|row| row.len() == all.len()).count();
+                sink.push_unsorted(&all, support as u32);
+                sink.flush();
+            }
+            // These are the labelsets that no other contains.
+            1 => {
+                let problem = Problem::as_given(context, 1, control)?;
+                let mut reporter = Reporter::new(&problem, new_sink());
+                let sets = problem.maximal_sets();
+                let positions = (0..sets.len()).take_while(|_| !stop.load(Relaxed));
+                sets.find(&problem, positions, &mut reporter, control)?;
+                reporter.sink.flush();
+            }
+            min_support => {
+                walk(&Table::new(context, path, control)?, self, threads, control, || {
+                    let (intent, extent, narrowed) = Default::default();
+                    Maximal { min_support, sink: new_sink(), stop, intent, extent, narrowed }
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Maximal<'a> {
+    min_support: usize,
+    sink: BatchingSink<'a>,
+    stop: &'a AtomicBool,
+    // Buffers for the greedy concept.
+    intent: Vec<u32>,
+    extent: Extent,
+    narrowed: Extent,
+}
+
+impl Maximal<'_> {
+    /// Whether the greedy concept stays frequent with `label`. Its rows with it are then in `narrowed`.
+    fn fits(&mut self, table: &Table, label: u32) -> bool {
+        table.narrow(&self.extent, label, &mut self.narrowed);
+        self.narrowed.support as usize >= self.min_support
+    }
+}
+
+impl Goal for Maximal<'_> {
+    fn may_want(&self, support: u32) -> bool {
+        support as usize >= self.min_support && !self.stop.load(Relaxed)
+    }
+
+    fn needs_label(&self, _: u32, lacking: u32) -> bool {
+        lacking == 0
+    }
+
+    fn visit(&mut self, walker: &mut Walker, node: &Node, branches: &mut Vec<LabelSupport>) {
+        self.intent.clone_from(&walker.intent);
+        self.extent.clone_from(&node.extent);
+        for &free in node.labels.iter().rev().filter(|other| walker.is_free(other.label)) {
+            if self.fits(walker.table, free.label) {
+                swap(&mut self.extent, &mut self.narrowed);
+                self.intent.push(free.label);
+            } else {
+                branches.push(free);
+            }
+        }
+        branches.reverse();
+        let mut excluded = node.labels.iter().rev().filter(|other| !walker.is_free(other.label));
+        if !excluded.any(|other| self.fits(walker.table, other.label)) {
+            self.sink.push_unsorted(&self.intent, self.extent.support);
+        }
+    }
+
+    fn finish(&mut self) {
+        self.sink.flush();
+    }
+}
