@@ -50,6 +50,8 @@ pub fn association_rules(
     let is_conclusion: Vec<bool> =
         labels.map(|label| options.is_conclusion[data.original(label) as usize]).collect();
     let (mut rules, mut kept) = (Vec::new(), KeptRules::new(data));
+    let is_not_universal = |&label: &u32| data.support(label) < data.n_rows();
+    let mut rarest: Vec<u32> = (0..data.n_labels() as u32).filter(is_not_universal).collect();
     with_threads(threads, || {
         for premise_size in 1..=options.max_premise {
             let pass = &Pass {
@@ -64,17 +66,20 @@ pub fn association_rules(
                 control,
             };
             let new_worker = || (Projector::new(data, path), Found::default());
-            let workers = run_tasks(data.n_labels(), new_worker, |(projector, found), label| {
-                pass.search_label(label, projector, found)
+            let workers = run_tasks(rarest.len(), new_worker, |(projector, found), task| {
+                pass.search_label(rarest[task as usize], projector, found)
             })?;
             pass.check()?;
-            if workers.iter().all(|(_, found)| !found.has_premise) {
+            rarest.clear();
+            for (_, found) in workers {
+                found.rules.iter().for_each(|rule| kept.insert(rule));
+                rules.extend(found.rules);
+                rarest.extend(found.unfinished);
+            }
+            if rarest.is_empty() {
                 break;
             }
-            for rule in workers.into_iter().flat_map(|(_, found)| found.rules) {
-                kept.insert(&rule);
-                rules.push(rule);
-            }
+            rarest.sort_unstable();
         }
         Ok(())
     })?;
@@ -127,8 +132,16 @@ impl KeptRules {
 #[derive(Default)]
 struct Found {
     rules: Vec<AssociationRule>,
-    /// Whether any premise had the size of the pass. If none has, no later pass finds a rule.
-    has_premise: bool,
+    /// The labels that may be the rarest in a premise of the next pass.
+    unfinished: Vec<u32>,
+}
+
+impl Found {
+    fn continue_with(&mut self, label: u32) {
+        if self.unfinished.last() != Some(&label) {
+            self.unfinished.push(label);
+        }
+    }
 }
 
 /// The search for the rules with one size of premise.
@@ -147,18 +160,15 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn search_label(&self, label: u32, projector: &mut Projector, found: &mut Found) -> Result<()> {
         self.check()?;
-        let support = self.data.support(label);
-        if support == self.data.n_rows() {
-            return Ok(());
-        }
-        let node = projector.of_label(label, self.min_support);
         if self.premise_size > 1 {
+            let node = projector.of_label(label, self.min_support);
             return self.extend(&[label], &node, projector, found);
         }
-        found.has_premise = true;
-        let always = node.shared.iter().map(|&other| (other, support));
-        let at_times = node.columns.iter().map(|column| (column.label, column.support));
-        for (conclusion, both) in always.chain(at_times) {
+        let support = self.data.support(label);
+        for (conclusion, both) in projector.count_with(label, self.min_support) {
+            if conclusion < label && both < support {
+                found.continue_with(label);
+            }
             if conclusion != label && self.is_conclusion[conclusion as usize] {
                 self.offer(&[label], conclusion, (both, support), found);
             }
@@ -193,7 +203,9 @@ impl Pass<'_> {
             }
             return Ok(());
         }
-        found.has_premise = true;
+        if candidates.len() > 1 {
+            found.continue_with(premise[premise.len() - 1]);
+        }
         self.control.advance(candidates.len() as u64);
         // Rounded down, since `offer` decides.
         let least = |last: &Column| (f64::from(last.support) * self.options.min_confidence) as u32;

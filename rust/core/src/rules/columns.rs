@@ -97,6 +97,8 @@ pub struct Projector<'a> {
     bits: Vec<u64>,
     supports: Vec<u32>,
     cursors: Vec<usize>,
+    /// Room to list each label once, and for one more write.
+    seen: Vec<u32>,
     /// One column with its zero words. It is all zero between calls.
     dense: Vec<u64>,
 }
@@ -110,27 +112,46 @@ impl<'a> Projector<'a> {
             bits: vec![0; n_labels],
             supports: vec![0; n_labels],
             cursors: vec![0; n_labels],
+            seen: vec![0; n_labels + 1],
             dense: vec![0; data.rows.n_rows().div_ceil(64)],
         }
+    }
+
+    /// The labels that at least `min_support` rows have with `pivot`, with the numbers of those rows.
+    pub fn count_with(&mut self, pivot: u32, min_support: u32) -> Vec<(u32, u32)> {
+        let (supports, seen, mut n_seen) = (&mut self.supports[..], &mut self.seen[..], 0);
+        for block in self.data.rows_of_label.row(pivot as usize).chunks(64) {
+            self.data.rows.fetch(block);
+            for &row in block {
+                for &label in self.data.rows.row(row as usize) {
+                    // The CPU would mispredict a branch on whether the label is new.
+                    seen[n_seen] = label;
+                    n_seen += usize::from(supports[label as usize] == 0);
+                    supports[label as usize] += 1;
+                }
+            }
+        }
+        let counted = |&label: &u32| (label, std::mem::take(&mut supports[label as usize]));
+        seen[..n_seen].iter().map(counted).filter(|&(_, both)| both >= min_support).collect()
     }
 
     /// The columns of the rows that have `pivot`. It numbers these rows anew, without gaps.
     pub fn of_label(&mut self, pivot: u32, min_support: u32) -> Columns {
         let rows = self.data.rows_of_label.row(pivot as usize);
-        let (mut labels, mut in_block, mut by_block) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut labels, mut by_block) = (Vec::new(), Vec::new());
+        let (bits, seen) = (&mut self.bits[..], &mut self.seen[..]);
         for (at, block) in (0..).zip(rows.chunks(64)) {
             self.data.rows.fetch(block);
+            let mut n_seen = 0;
             for (bit, &row) in block.iter().enumerate() {
                 for &label in self.data.rows.row(row as usize) {
-                    let bits = &mut self.bits[label as usize];
-                    if *bits == 0 {
-                        in_block.push(label as usize);
-                    }
-                    *bits |= 1 << bit;
+                    seen[n_seen] = label;
+                    n_seen += usize::from(bits[label as usize] == 0);
+                    bits[label as usize] |= 1 << bit;
                 }
             }
-            for label in in_block.drain(..) {
-                let bits = std::mem::take(&mut self.bits[label]);
+            for &label in &seen[..n_seen] {
+                let (label, bits) = (label as usize, std::mem::take(&mut bits[label as usize]));
                 if self.supports[label] == 0 {
                     labels.push(label);
                 }
@@ -139,23 +160,28 @@ impl<'a> Projector<'a> {
                 by_block.push((label, Word { at, bits }));
             }
         }
-        labels.sort_unstable();
+        let is_frequent = |label: usize| self.supports[label] >= min_support;
+        let mut frequent: Vec<usize> =
+            labels.iter().copied().filter(|&at| is_frequent(at)).collect();
+        frequent.sort_unstable();
         let (mut found, mut end) = (Columns::default(), 0);
-        for &label in &labels {
-            let (start, support) = (end, std::mem::take(&mut self.supports[label]));
+        for label in frequent {
+            let (start, support) = (end, self.supports[label]);
             end += std::mem::replace(&mut self.cursors[label], start);
             if support as usize == rows.len() {
                 found.shared.push(label as u32);
-            } else if support >= min_support {
+            } else {
                 found.columns.push(Column { label: label as u32, support, words: start..end });
             }
         }
         found.words.resize(end, Word::default());
-        for (label, word) in by_block {
+        for (label, word) in by_block.into_iter().filter(|&(label, _)| is_frequent(label)) {
             found.words[self.cursors[label]] = word;
             self.cursors[label] += 1;
         }
-        labels.iter().for_each(|&label| self.cursors[label] = 0);
+        for label in labels {
+            (self.supports[label], self.cursors[label]) = (0, 0);
+        }
         found
     }
 
