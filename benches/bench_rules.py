@@ -23,8 +23,8 @@ CASES = {
     )
     for name, known in reference("rules").items()
 } | {"chess": (1000, 0.95, 3), "retail": (10, 0.9, 3), "tmc2007": (10, 0.9, 3)}
-# On the others mlxtend needs too long.
-MLXTEND = ("bibtex", "cal500", "emotions", "enron", "mushroom", "tmc2007", "yeast")
+# chess and retail are left out, to keep the run short.
+MLXTEND = ("bibtex", "cal500", "delicious", "emotions", "enron", "mushroom", "tmc2007", "yeast")
 
 MILLION_ROWS = """
 import time, labellattice as ll
