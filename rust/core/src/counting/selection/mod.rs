@@ -18,8 +18,11 @@ use super::{Batch, Problem};
 use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
-/// The samples and the budget of the probes that choose an orientation: about 40 ms each at most.
+/// The samples and the budget of the probes that choose an orientation.
 const PROBE: (f64, u64) = (2.0, 1 << 20);
+
+/// A search that takes less work than this is over before a few probes of its transpose would be.
+const WORK_PER_PAIR_OF_ROWS: f64 = 0.125;
 
 /// Which concepts are wanted. A size is the number of labels in an intent.
 #[derive(Debug, Clone, Copy)]
@@ -50,15 +53,20 @@ impl Selection {
         if can_be_too_long {
             return Ok(self.limit(Problem::as_given(context, self.min_support, control)?));
         }
-        if self.min_size <= 1 {
-            return Ok(self.limit(Problem::new(context, self.min_support, path, control)?));
+        let usual = self.limit(Problem::new(context, self.min_support, path, control)?);
+        if self.min_size <= 1 || usual.is_transposed() {
+            return Ok(usual);
         }
-        let given = self.limit(Problem::as_given(context, self.min_support, control)?);
-        let transposed = self.limit(Problem::transposed(context, self.min_support, control)?);
         let work = |problem: &Problem| {
             problem.probe(PROBE.0, PROBE.1, 0, path, control).map(|probe| probe.whole_work())
         };
-        Ok(if work(&transposed)? < work(&given)? { transposed } else { given })
+        // A probe of the transpose cannot be cut short while it tests the rows against each other.
+        let usual_work = work(&usual)?;
+        if usual_work < WORK_PER_PAIR_OF_ROWS * (context.n_rows() as f64).powi(2) {
+            return Ok(usual);
+        }
+        let transposed = self.limit(Problem::transposed(context, self.min_support, control)?);
+        Ok(if work(&transposed)? < usual_work { transposed } else { usual })
     }
 
     /// `problem`, which has our `min_support` already, with our size limits too.
