@@ -77,9 +77,9 @@ def test_scores_are_matched_by_name_and_id(cli):
 @pytest.mark.parametrize(
     ("name", "read", "labels", "text"),
     [
-        ("a.csv", pl.read_csv, '["beach"]', "'=A day"),
-        ("a.tsv.gz", lambda name: pl.read_csv(name, separator="\t"), '["beach"]', "'=A day"),
-        ("a.xlsx", lambda name: pl.read_excel(name, engine="openpyxl"), '["beach"]', "=A day"),
+        ("a.csv", pl.read_csv, "beach", "'=A day"),
+        ("a.tsv.gz", lambda name: pl.read_csv(name, separator="\t"), "beach", "'=A day"),
+        ("a.xlsx", lambda name: pl.read_excel(name, engine="openpyxl"), "beach", "=A day"),
         ("a.parquet", pl.read_parquet, ["beach"], "=A day"),
         ("a.jsonl", pl.read_ndjson, ["beach"], "=A day"),
         ("a.json", pl.read_json, ["beach"], "=A day"),
@@ -105,7 +105,7 @@ def test_top_limits_the_file(cli):
     [
         (["--scores", "short.npy"], "short.npy: The scores have 2 rows"),
         (["--scores", "none.npy"], "none.npy: there is no such file"),
-        (["--scores", "short.csv", "-o", "short.csv"], "would overwrite the input"),
+        (["--scores", "zeros.csv", "-o", "zeros.csv"], "would overwrite the input"),
         (["-o", "photos.csv"], "would overwrite the input"),
         (["-o", "a.arff"], "End its name in .csv"),
         (["--text", "captoin"], '"caption"'),
@@ -114,7 +114,7 @@ def test_top_limits_the_file(cli):
 )
 def test_bad_input(cli, arguments, message):
     np.save("short.npy", np.zeros((2, 4)))
-    Path("short.csv").write_text("0,0,0,0\n")
+    Path("zeros.csv").write_text("beach,sea,hill,snow\n" + "0,0,0,0\n" * len(ROWS))
     status, out, err = cli("issues", *READ, *arguments)
     assert (status, out) == (2, "")
     assert message in err

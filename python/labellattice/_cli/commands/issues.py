@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..._support.errors import InputError
 from ..._support.wording import count_with_noun
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, Json, Progress, Seed
 from ..output import print_json, tell
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ..._data.dataset import Dataset
+from ..table_output import TableOutput, TablePath
 
 _PRINTED_ROWS = 20
 
@@ -42,15 +37,7 @@ def issues(
         str | None,
         typer.Option(metavar="COLUMN", help="The column to show. By default the longest text."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write a table, as CSV, TSV, xlsx, Parquet or JSON Lines.",
-        ),
-    ] = None,
+    output: TablePath = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     progress: Progress = None,
@@ -63,20 +50,23 @@ def issues(
     from ..._issues.review import review_table, review_text, text_of
 
     data = inputs.read_stacked(reserved=[] if text is None else [text])
-    if output:
-        _check_output(output, data, scores)
     texts, checked, labels = text_of(data, text), None, data.context
     if scores:
         with prefix_errors_with(scores):
             checked, labels = read_scores(scores, data, inputs.encoding).beside(data, None)
+        # The scores may name the labels, and their file is one more that must not be replaced.
+        data = data._replace(
+            context=labels._with_row_names(data.context._row_names),
+            origin=replace(data._origin, files=(*data._origin.files, scores.expanduser())),
+        )
+    file = TableOutput(output, data) if output else None
     found = find_label_issues(
         labels, scores=checked, random_state=seed, n_jobs=jobs, progress=progress
     )
-    data = data._replace(context=labels._with_row_names(data.context._row_names))
 
-    if output:
+    if file:
         table = review_table(found.head(top or len(data)), data, texts)
-        _write(table, output.expanduser())
+        file.write(table)
         tell(f"Wrote {count_with_noun(table.height, 'row')} to {output}, the most suspect first.")
     shown = review_table(found.head(top or _PRINTED_ROWS), data, texts)
     if json:
@@ -86,32 +76,3 @@ def issues(
             f"The most suspect rows, {shown.height:,} of {len(data):,}, counted from 0. "
             f"A score is the odds of a mistake.\n\n{review_text(shown)}"
         )
-
-
-def _check_output(path: Path, data: Dataset, scores: Path | None) -> None:
-    from ..._io.formats.names import TABLES, format_to_write
-    from ..destinations import check_files
-
-    read = (*data._origin.files, *([scores.expanduser()] if scores else []))
-    check_files(data._replace(origin=replace(data._origin, files=read)), [path], None)
-    if format_to_write(path) not in TABLES:
-        raise InputError(
-            f"Cannot write issues to {path}. End its name in .csv, .tsv, .xlsx, .parquet or .jsonl."
-        )
-
-
-def _write(table: pl.DataFrame, path: Path) -> None:
-    from ..._data.tables.table import Document, Style
-    from ..._io.formats.names import format_to_write
-    from ..._io.source import prefix_errors_with, split_name
-    from ..._io.tables.writing import table_content
-    from ..._io.writing import save
-
-    kind = str(format_to_write(path))
-    style = Style(
-        delimiter="\t" if kind == "tsv" else ",",
-        document=Document() if split_name(path).suffix.lower() == ".json" else None,
-    )
-    with prefix_errors_with(path):
-        content = table_content(table.to_dict(), kind, style)
-    save({path: content})

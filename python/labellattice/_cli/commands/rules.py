@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,15 +9,13 @@ import typer
 from ..._support.display import Page
 from ..._support.errors import InputError
 from ..._support.wording import count_with_noun
-from ..destinations import check_files
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, Json, Progress, parse_min_support
 from ..output import print_json, tell
+from ..table_output import TableOutput, TablePath
 
 if TYPE_CHECKING:
     import polars as pl
-
-_SUFFIXES = (".csv", ".parquet", ".jsonl")
 
 
 @with_input_options
@@ -54,12 +50,7 @@ def rules(
     max_rules: Annotated[
         int, typer.Option(metavar="N", help="Fail past this many rules.")
     ] = 1_000_000,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write all to a .csv, .parquet or .jsonl file."
-        ),
-    ] = None,
+    output: TablePath = None,
     jobs: Jobs = None,
     progress: Progress = None,
     json: Json = False,
@@ -82,12 +73,8 @@ def rules(
     if min_support is not None:
         options["min_support"] = parse_min_support(min_support)
     options |= {"max_rules": max_rules, "n_jobs": jobs, "progress": progress}
-    if output and output.suffix.lower() not in _SUFFIXES:
-        raise InputError(
-            f"Cannot write rules to {output}. End its name in .csv, .parquet or .jsonl."
-        )
     data = inputs.read_stacked()
-    check_files(data, [output] if output else [], None)
+    file = TableOutput(output, data) if output else None
 
     noun = "exception" if exceptions else "rule"
     if basis:
@@ -102,8 +89,8 @@ def rules(
         found = association_rules(data, **options)
         table, page = found.table, found._page()
 
-    if output:
-        _write(table, data.label_names, output)
+    if file:
+        file.write(table)
         tell(f"Wrote {count_with_noun(table.height, noun)} to {output}.")
     if json:
         print_json({"n_rows": len(data), f"{noun}s": table})
@@ -120,25 +107,3 @@ def _basis_page(table: pl.DataFrame, name: str) -> Page:
     shown = table.with_columns(labels.fill_null(pl.lit(["every other label"])))
     tables = {"Best supported first": shown} if table.height else {}
     return Page(f"Canonical basis of {name}", facts, tables=tables)
-
-
-def _write(table: pl.DataFrame, names: tuple[str, ...], path: Path) -> None:
-    import polars as pl
-
-    from ..._io.concept_export import SEPARATORS, separator_for
-    from ..._io.spreadsheet_text import guard_table
-    from ..._support.atomic import atomic_write
-
-    # Polars would report a full disk in its own words, so Python does the writing.
-    content, suffix = io.BytesIO(), path.suffix.lower()
-    if suffix == ".parquet":
-        table.write_parquet(content)
-    elif suffix == ".jsonl":
-        table.write_ndjson(content)
-    else:
-        if (separator := separator_for(names)) != SEPARATORS[0]:
-            tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')
-        joined = pl.selectors.list().cast(pl.List(pl.String)).list.join(separator)
-        guard_table(table.with_columns(joined)).write_csv(content)
-    with atomic_write(path) as temporary:
-        temporary.write_bytes(content.getbuffer())
