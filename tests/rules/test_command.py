@@ -74,6 +74,15 @@ def test_a_premise_on_no_row_is_printed_briefly(cli):
     assert "{a|b} {pet} 10 {=dog, wolf} {every other label} 0" in words
 
 
+def test_long_lists_of_a_basis_are_printed_briefly(cli):
+    names = [f"n{at:02}" for at in range(50)]
+    ll.write(ll.Context([names, names[:8], names[:6]]), "long.cxt")
+    words = " ".join(cli("rules", "long.cxt", "--basis").out.split())
+    six = ", ".join(names[:6])
+    assert f"{{}} {{{six}}} 3 " in words
+    assert f"{{{six}, and 1 more}} {{n06, n07, n09, n10, n11, n12, and 37 more}} 1" in words
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

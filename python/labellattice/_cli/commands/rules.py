@@ -17,6 +17,8 @@ from ..table_output import TableOutput, TablePath
 if TYPE_CHECKING:
     import polars as pl
 
+_PRINTED_LABELS = 6
+
 
 @with_input_options
 def rules(
@@ -103,7 +105,21 @@ def _basis_page(table: pl.DataFrame, name: str) -> Page:
 
     never = pl.col("support") == 0
     facts = {"rules": table.height, "with a premise on no row": table.filter(never).height}
-    labels = pl.when(~never).then("conclusion").cast(pl.List(pl.String))
-    shown = table.with_columns(labels.fill_null(pl.lit(["every other label"])))
+    # One long list would widen every line.
+    shown = table.with_columns(
+        premise=_shortened(pl.col("premise")),
+        conclusion=pl.when(never)
+        .then(pl.lit(["every other label"]))
+        .otherwise(_shortened(pl.col("conclusion"))),
+    )
     tables = {"Best supported first": shown} if table.height else {}
     return Page(f"Canonical basis of {name}", facts, tables=tables)
+
+
+def _shortened(labels: pl.Expr) -> pl.Expr:
+    import polars as pl
+
+    first = labels.list.head(_PRINTED_LABELS).cast(pl.List(pl.String))
+    n_more = labels.list.len().cast(pl.Int64) - _PRINTED_LABELS
+    with_rest = pl.concat_list(first, pl.format("and {} more", n_more))
+    return pl.when(n_more > 0).then(with_rest).otherwise(first)
