@@ -95,9 +95,10 @@ def test_it_writes_every_row(cli, name, read, labels, text):
     assert table["text"][0].startswith(text)
 
 
-def test_top_limits_the_file(cli):
-    cli("issues", *READ, "--top", 3, "-o", "a.csv")
-    assert pl.read_csv("a.csv").height == 3
+@pytest.mark.parametrize(("top", "n_rows"), [(3, 3), (10**30, 61)])
+def test_top_limits_the_file(cli, top, n_rows):
+    cli("issues", *READ, "--top", top, "-o", "a.csv")
+    assert pl.read_csv("a.csv").height == n_rows
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def issues(
     from ..._issues.review import review_table, review_text, text_of
 
     data = inputs.read_stacked(reserved=[] if text is None else [text])
+    top = top and min(top, len(data))
     texts, checked, labels = text_of(data, text), None, data.context
     if scores:
         with prefix_errors_with(scores):
