@@ -1,6 +1,7 @@
 """The best concepts, stability, size limits, maximal concepts and extents."""
 
 import _thread
+import itertools
 import threading
 
 import numpy as np
@@ -112,6 +113,22 @@ def test_choosing_prunes_a_lattice_that_could_never_be_listed():
         found = ll.top_concepts(scale, 100, by=by)
         assert found["support"].to_list() == 80 * [79] + 20 * [78]
         assert found["stability"].to_list() == 100 * [1]
+
+
+def test_a_largest_size_does_not_undo_the_pruning_by_a_least_size():
+    # Far too many concepts are smaller than these for a search to pass through them.
+    cells = np.random.default_rng(0).random((80, 400)) < 0.5
+    expected = [row for row in listed(cells, min_size=90) if len(row[0]) <= 100]
+    assert len(expected) > 1000
+    assert listed(cells, min_size=90, max_size=100) == expected
+
+
+def test_maximal_concepts_of_wide_data():
+    # Any two rows share labels that no other has all of, and far too many concepts lie above those.
+    cells = np.random.default_rng(0).random((60, 600)) < 0.5
+    found = pl.concat(ll.iter_concepts(cells, min_support=2, maximal=True, extents=True))
+    expected = itertools.combinations(range(60), 2)
+    assert sorted(found["extent"].to_list()) == list(map(list, expected))
 
 
 def test_long_extents_make_short_frames(monkeypatch):

@@ -2,6 +2,8 @@
 //!
 //! Each node adds free labels greedily, for as long as it stays frequent. Any other maximal concept
 //! below it has one of the labels that did not fit, so only those get a branch.
+//!
+//! Wide data has too many labels for that. There the search adds rows until it has enough.
 
 use std::mem::swap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -26,6 +28,20 @@ impl Selection {
         control: &Control,
         consume: &(dyn Fn(Batch) -> bool + Sync),
     ) -> Result<()> {
+        let context = &self.without_short_rows(context);
+        if self.min_support > 1 && context.n_labels() > context.n_rows() {
+            let problem = Problem::new(context, self.min_support, path, control)?;
+            if problem.is_transposed() {
+                let table = Table::new(context, path, control)?;
+                let mut problem = self.limit(problem);
+                problem.max_intent = self.min_support;
+                problem.list(threads, path, control, &|batch| {
+                    self.maximal_among(&batch, &table, control)
+                        .is_ok_and(|kept| kept.supports.is_empty() || consume(kept))
+                })?;
+                return control.check();
+            }
+        }
         let stop = &AtomicBool::new(false);
         let consume = |batch| {
             if !stop.load(Relaxed) && !consume(batch) {
@@ -33,7 +49,6 @@ impl Selection {
             }
         };
         let new_sink = || BatchingSink::new(self.min_size..=self.max_size, &consume);
-        let context = &self.without_short_rows(context);
         match self.min_support {
             // The bottom is below every other concept.
             0 => {
@@ -59,6 +74,30 @@ impl Selection {
             }
         }
         Ok(())
+    }
+
+    /// The maximal ones among some frequent concepts, in the same order.
+    fn maximal_among(self, batch: &Batch, table: &Table, control: &Control) -> Result<Batch> {
+        let (mut kept, mut narrowed) = (Batch::default(), Extent::default());
+        let (mut tally, mut counted) = (vec![0; table.n_labels()], Vec::new());
+        for (intent, support) in batch.iter() {
+            control.check()?;
+            if support as usize > self.min_support {
+                let mut extent = table.all_rows();
+                for &label in intent {
+                    table.narrow(&extent, label, &mut narrowed);
+                    swap(&mut extent, &mut narrowed);
+                }
+                let below = table.largest_support_below(&extent, &mut tally, &mut counted);
+                if below as usize >= self.min_support {
+                    continue;
+                }
+            }
+            kept.labels.extend(intent);
+            kept.offsets.push(kept.labels.len() as u32);
+            kept.supports.push(support);
+        }
+        Ok(kept)
     }
 }
 

@@ -50,18 +50,24 @@ impl Selection {
     /// only as given, and at a short intent only in the transpose.
     fn problem(self, context: &Context, path: CpuPath, control: &Control) -> Result<Problem> {
         let can_be_too_long = context.rows().any(|row| row.len() > self.max_size);
-        if can_be_too_long {
-            return Ok(self.limit(Problem::as_given(context, self.min_support, control)?));
-        }
-        let usual = self.limit(Problem::new(context, self.min_support, path, control)?);
+        let usual = self.limit(if can_be_too_long {
+            Problem::as_given(context, self.min_support, control)?
+        } else {
+            Problem::new(context, self.min_support, path, control)?
+        });
         if self.min_size <= 1 || usual.is_transposed() {
             return Ok(usual);
         }
         let work = |problem: &Problem| {
             problem.probe(PROBE.0, PROBE.1, 0, path, control).map(|probe| probe.whole_work())
         };
+        let mut usual_work = work(&usual)?;
+        if can_be_too_long {
+            // A probe does not stop at `max_size`.
+            let short_subsets = context.rows().map(|row| n_subsets(row.len(), self.max_size));
+            usual_work = usual_work.min(short_subsets.sum());
+        }
         // A probe of the transpose cannot be cut short while it tests the rows against each other.
-        let usual_work = work(&usual)?;
         if usual_work < WORK_PER_PAIR_OF_ROWS * (context.n_rows() as f64).powi(2) {
             return Ok(usual);
         }
@@ -93,4 +99,14 @@ impl Selection {
     fn allows_size(self, size: usize) -> bool {
         (self.min_size..=self.max_size).contains(&size)
     }
+}
+
+/// How many subsets of `n` things have at most `max_size` of them. It may be infinite.
+fn n_subsets(n: usize, max_size: usize) -> f64 {
+    let (mut of_size, mut total) = (1.0, 1.0);
+    for size in 0..max_size.min(n) {
+        of_size *= (n - size) as f64 / (size + 1) as f64;
+        total += of_size;
+    }
+    total
 }

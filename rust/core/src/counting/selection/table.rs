@@ -130,9 +130,22 @@ impl Table {
         }
     }
 
+    /// The most rows of `extent` that share a label which not all of them have. The buffers are those
+    /// of [`Self::count_all`].
+    pub fn largest_support_below(
+        &self,
+        extent: &Extent,
+        tally: &mut [u32],
+        found: &mut Vec<LabelSupport>,
+    ) -> u32 {
+        self.count_all(extent, tally, found);
+        let supports = found.iter().map(|counted| counted.support);
+        supports.filter(|&support| support < extent.support).max().unwrap_or(0)
+    }
+
     /// Writes the support of every label that occurs in `extent` to `found`. `tally` has a 0 for each
     /// label, before and after.
-    pub fn count_all(&self, extent: &Extent, tally: &mut [u32], found: &mut Vec<LabelSupport>) {
+    fn count_all(&self, extent: &Extent, tally: &mut [u32], found: &mut Vec<LabelSupport>) {
         found.clear();
         for &(at, mut word) in &extent.words {
             while word != 0 {

@@ -115,9 +115,7 @@ impl Walker<'_> {
 
     /// The most rows of `extent` that share a label outside the intent.
     pub fn largest_support_below(&mut self, extent: &Extent) -> u32 {
-        self.table.count_all(extent, &mut self.tally, &mut self.counted);
-        let supports = self.counted.iter().map(|counted| counted.support);
-        supports.filter(|&support| support < extent.support).max().unwrap_or(0)
+        self.table.largest_support_below(extent, &mut self.tally, &mut self.counted)
     }
 
     /// Searches all below the last branch of `levels[0]`. The other levels are buffers.
