@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from ...._support.wording import quote_names
@@ -97,7 +96,8 @@ def _alike(table: Table, chosen: Sequence[str]) -> list[str]:
 
 
 def _stem(names: Iterable[str]) -> str:
-    return os.path.commonprefix(list(names))  # noqa: RUF071  They are no paths.
+    places = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in places)
 
 
 def _ticks(marks: Marks) -> list[Any]:
