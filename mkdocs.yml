@@ -61,6 +61,7 @@ nav:
       - Measures and the triangle: measures.md
       - Dependence: dependence.md
       - Splitting: splitting.md
+      - Auditing a split: audits.md
       - Classifiers: classifiers.md
       - Logistic regression: logistic.md
       - From scores to labels: scores.md
