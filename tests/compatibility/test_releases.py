@@ -1,6 +1,7 @@
 """Programs written against a release keep working, and what it stored keeps opening."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -27,9 +28,27 @@ def release(request):
     return request.param
 
 
+def broken_facts(released, current):
+    """A parameter that was required may gain a default, as every old call still gives it."""
+    optional = {fact.partition("=")[0] for fact in current if " takes " in fact}
+    required = dict(filter(None, map(requirement, current)))
+
+    def holds(fact):
+        if not (old := requirement(fact)):
+            return fact in optional
+        return old[0] in required and required[old[0]] <= old[1]
+
+    return sorted(fact for fact in released - current if not holds(fact))
+
+
+def requirement(fact):
+    name, found, parameters = fact.partition(" requires ")
+    return found and (name, set(re.findall(r"\w+", parameters)))
+
+
 def test_the_released_interface_is_all_there(release):
     released = set((release / "interface.txt").read_text("utf-8").splitlines())
-    broken = sorted(released - interface.interface())
+    broken = broken_facts(released, interface.interface())
     assert not broken, "\n".join(["No longer true:", *broken])
 
 
@@ -38,6 +57,10 @@ def test_the_released_interface_is_all_there(release):
     [
         (lambda labels, size=2, *, seed=0, more=None: 0, True),
         (lambda labels, size=2, seed=0: 0, True),
+        (lambda labels=None, size=2, *, seed=0: 0, True),
+        (lambda data=None, size=2, *, seed=0: 0, False),
+        (lambda labels, size, *, seed=0: 0, False),
+        (lambda labels=None, size=2, *, seed=0, more: 0, False),
         (lambda labels, size=2: 0, False),
         (lambda labels, size=3, *, seed=0: 0, False),
         (lambda data, size=2, *, seed=0: 0, False),
@@ -48,7 +71,7 @@ def test_the_released_interface_is_all_there(release):
 )
 def test_the_guard_passes_additions_and_fails_changes(later, is_compatible):
     released = set(interface.parameter_facts("f", lambda labels, size=2, *, seed=0: 0))
-    assert (released <= set(interface.parameter_facts("f", later))) == is_compatible
+    assert (not broken_facts(released, set(interface.parameter_facts("f", later)))) == is_compatible
 
 
 @pytest.mark.parametrize("name", DATA_FILES)
