@@ -91,6 +91,7 @@ nav:
       - Rules: benchmarks/rules.md
       - Measures: benchmarks/measures.md
       - Splitting: benchmarks/splitting.md
+      - Audits: benchmarks/audits.md
       - Classifiers: benchmarks/classifiers.md
       - Logistic regression: benchmarks/logistic.md
       - From scores to labels: benchmarks/scores.md

@@ -84,7 +84,10 @@ def test_uneven_labels_are_named():
     tags = [{"sea", "sun"}] * 8 + [{"sea"}] * 8
     audit = audit_split(tags, [0] * 7 + [1, 0] + [1] * 7)
     assert audit.by_label["deviation"].to_list() == [0, 3]
-    assert audit.notes == ('Labels off their share in a part, by up to 3 rows: "sun".',)
+    assert audit.notes == (
+        'Labels that drift: "sun" is on 12.5% of part "1" and 87.5% of training.',
+        'Labels off their share in a part, by up to 3 rows: "sun".',
+    )
 
 
 def test_a_label_of_one_group_cannot_be_spread():
@@ -170,16 +173,32 @@ def test_bad_input(parts, options, message):
         audit_split(Y, parts, **options)
 
 
-def test_a_hapax_could_have_stayed_in_training():
-    tags = [{"sea"}] * 4 + [{"sun"}] * 5 + [{"fog"}]
+def test_a_hapax_in_the_test_part_is_counted_but_is_no_defect():
+    tags = [{"sea", "fog"}] * 5 + [{"sun", "fog"}] * 5 + [{"sea", "sun"}]
+    audit = audit_split(tags, {"train": [0, 1, 2, 3, 5, 6, 7, 8], "test": [4, 9, 10]})
+    assert defects(audit)["irreducibles missing from training"] == (0, 1)
+    assert defects(audit)["test rows with an unseen labelset"] == (0, 1)
+    assert audit.by_part["unseen_rows"].to_list() == [0, 1]
+    assert audit.notes[0] == "The split has no avoidable defect."
+    assert "easier than new data" in audit.notes[-1]
+    assert "Defects" not in repr(audit)
+
+
+def test_training_is_owed_a_labelset_of_which_its_share_is_a_row():
+    tags = [{"sea"}] * 4 + [{"sun"}] * 4 + [{"fog"}] * 2
     lost = audit_split(tags, {"train": range(8), "test": [8, 9]})
     assert defects(lost)["irreducibles missing from training"] == (1, 0)
-    assert defects(lost)["test rows with an unseen labelset"] == (1, 0)
-    assert "easier than new data" in lost.notes[-1]
-    kept = audit_split(tags, {"train": [1, 2, 3, 5, 6, 7, 8, 9], "test": [0, 4]})
-    assert kept.notes[0] == "The split has no avoidable defect."
-    small = audit_split(tags, {"train": [0, 1], "test": range(2, 10)})
-    assert defects(small)["irreducibles missing from training"] == (1, 1)
+    assert defects(lost)["test rows with an unseen labelset"] == (2, 0)
+    small = audit_split(tags, {"train": [0, 1, 4], "test": [2, 3, 5, 6, 7, 8, 9]})
+    assert defects(small)["irreducibles missing from training"] == (0, 1)
+
+
+@pytest.mark.parametrize("name", ["emotions", "enron", "yeast"])
+def test_our_training_and_test_parts_have_no_avoidable_defect(name):
+    data = load(name).context
+    audit = audit_split(data, split(data, [0.8, 0.2], random_state=0))
+    assert audit.by_part["unseen_rows"].sum() > 0
+    assert audit.defects["avoidable"].sum() == 0
 
 
 @pytest.mark.parametrize("data", [ll.Dataset(Y), ll.Context(Y), Y])

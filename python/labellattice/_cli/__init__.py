@@ -19,7 +19,7 @@ from .output import checked_output, tell, use_utf8
 # In the order of the help, which is that in which a new user needs them.
 _COMMANDS = (
     *("report", "count", "describe", "smet", "lattice", "concepts", "rules"),
-    *("split", "relabel", "compare", "evaluate", "issues", "convert", "demo"),
+    *("split", "audit", "relabel", "compare", "evaluate", "issues", "convert", "demo"),
 )
 
 

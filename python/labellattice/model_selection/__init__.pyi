@@ -1,5 +1,5 @@
-from ._audit import SplitAudit as SplitAudit
 from ._audit import audit_split as audit_split
+from ._audit_result import SplitAudit as SplitAudit
 from ._kfold import LabelsetKFold as LabelsetKFold
 from ._relabel import RelabelReport as RelabelReport
 from ._relabeler import HapaxRelabeler as HapaxRelabeler

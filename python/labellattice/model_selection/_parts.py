@@ -56,6 +56,11 @@ def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
             train = "train" if len(given) == 1 else None
     else:
         named = {str(at): _part_positions(rows, at, context) for at, rows in enumerate(given)}
+    return named_parts(named, train)
+
+
+def named_parts(named: Mapping[str, Rows], train: int | str | None) -> Parts:
+    """Parts whose row positions are known to be right."""
     names, rows = list(named), list(named.values())
     return Parts(names, rows, _training_part(train, names, [len(part) for part in rows]))
 
@@ -65,7 +70,8 @@ def _refuse_data(part: object) -> None:
         raise InputError(
             f"A part is data ({type(part).__name__}), but parts are row positions. Get them from "
             "split(labels, [0.8, 0.2]), or split them along with the data: "
-            "train_test_split(data, range(n_rows), stratify=data) returns them last."
+            "train_test_split(data, range(n_rows), stratify=data) returns them last. Or give "
+            'only the data sets: audit_split({"train": a, "test": b}).'
         )
 
 

@@ -95,14 +95,14 @@ class LabelsetTally:
         unseen_rows: The tested rows whose labelset their training rows lack.
         unseen_by_part: For each part, the number of those rows.
         unseen_alone: How many of them have a labelset that no other row or group has.
-        unseen_avoidable: How many of them another split could have avoided.
+        unseen_avoidable: How many of them a fair split would not have.
         n_irreducibles: The join-irreducible labelsets of the whole.
         lost_rows: The rows whose labelset is irreducible and missing from some part.
         lost_by_part: For each part, the irreducibles that it lacks.
         lost_avoidable: How many of those losses a fair split would not have.
         training_keeps: For each part, whether its training rows have every irreducible.
         untrained: How many irreducibles some training set lacks.
-        trainable: How many of those it could have had.
+        trainable: How many of those a fair split would have given it.
     """
 
     def __init__(self, tally: Tally, context: Context) -> None:
@@ -118,10 +118,11 @@ class LabelsetTally:
         self.unseen_rows = tally.rows[unseen]
         self.unseen_by_part = np.bincount(part[unseen], minlength=tally.n_parts)
         self.unseen_alone = int((n_units[labelset[unseen]] == 1).sum())
-        # Every fold is tested, but a single training part could have taken any row.
-        self.unseen_avoidable = len(self.unseen_rows)
-        if tally.train is None:
-            self.unseen_avoidable -= self.unseen_alone
+        # A fair test part has its share of the rarest labelsets, as new data will. So training is
+        # owed a labelset only if its share of it is a whole row; in folds, if it has two rows.
+        least = 2 if tally.train is None else max(2, tally.n_rows / tally.sizes[tally.train] - 1e-9)
+        is_owed = n_units >= least
+        self.unseen_avoidable = int(is_owed[labelset[unseen]].sum())
 
         irreducible = _core.lattice.join_irreducible(sets._cells, resolve_threads(None))
         self.n_irreducibles = int(irreducible.sum())
@@ -143,10 +144,9 @@ class LabelsetTally:
             alone = np.bincount(part[unseen & irreducible[labelset]], minlength=tally.n_parts)
             self.training_keeps = (alone == 0) & in_parts[irreducible].all()
             untrained = irreducible & (in_parts < 2)
-            self.untrained = int(untrained.sum())
-            self.trainable = int((n_units[untrained] > 1).sum())
         else:
-            self.untrained = int(self.lost_by_part[tally.train])
-            no_room = max(self.n_irreducibles - int(tally.sizes[tally.train]), 0)
-            self.trainable = self.untrained - no_room
-            self.training_keeps = np.full(tally.n_parts, self.untrained == 0)
+            untrained = irreducible & ~np.isin(
+                np.arange(sets.n_rows), labelset[part == tally.train]
+            )
+            self.training_keeps = np.full(tally.n_parts, not untrained.any())
+        self.untrained, self.trainable = int(untrained.sum()), int(is_owed[untrained].sum())

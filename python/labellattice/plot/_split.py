@@ -16,7 +16,7 @@ from .._figures.style import (
     shorten_name,
 )
 from .._support.errors import InputError
-from ..model_selection._audit import SplitAudit
+from ..model_selection._audit_result import SplitAudit
 
 
 def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) -> Axes:

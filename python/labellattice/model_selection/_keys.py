@@ -1,0 +1,81 @@
+"""The columns beside the labels as keys, by which rows of different parts are compared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from .._data.context import LabelData
+from .._data.convert.frames import as_frame, is_frame, needs_inference
+from .._data.dataset import Dataset
+from .._data.features.columns import Columns
+from .._data.options import Options, find_column, option_name
+from .._data.tables.table import is_text
+from .._io.reading import read_with
+from .._support.errors import InputError
+
+
+def as_dataset(labels: LabelData, reserved: Sequence[str] = ()) -> Dataset:
+    """Label data with any other columns that it has. The `reserved` ones are never labels."""
+    if isinstance(labels, Dataset):
+        return labels
+    if hasattr(labels, "columns") or hasattr(labels, "column_names"):
+        frame = as_frame(labels)
+        if is_frame(frame) and (reserved or needs_inference(frame)):
+            return read_with(labels, Options(reserved=tuple(reserved)), None)
+    return Dataset(labels)
+
+
+def named_columns(data: Dataset) -> Columns | None:
+    """The columns of a data set, unless they are only numbered features or cannot be had."""
+    if data._origin.format in ("libsvm", "xc"):
+        return None
+    try:
+        return data._columns
+    except InputError:  # Files with different columns were stacked. Their labels are still good.
+        return None
+
+
+def as_keys(column: pl.Series) -> pl.Series | None:
+    """Text without its outer spaces, or whole numbers as text. Empty cells become null.
+
+    Any other column, such as one of fractions or of lists, has no keys.
+    """
+    if is_text(column):
+        return column.cast(pl.String).str.strip_chars().replace("", None)
+    if column.dtype.is_float():
+        column = column.fill_nan(None)
+        whole = column.cast(pl.Int64, strict=False)
+        return whole.cast(pl.String) if whole.eq_missing(column).all() else None
+    return column.cast(pl.String) if column.dtype.is_integer() else None
+
+
+def stack_keys(columns: Sequence[pl.Series]) -> pl.Series | None:
+    """The keys of one column of several data sets, one below another."""
+    keys = [own for column in columns if (own := as_keys(column)) is not None]
+    if len(keys) < len(columns):
+        return None
+    stacked = pl.concat(keys)
+    # "007" is read as 7 from a file in which the whole column is numbers.
+    has_numbers = any(column.dtype.is_numeric() for column in columns)
+    return stacked.str.replace(r"^0+([0-9]+)$", "$1") if has_numbers else stacked
+
+
+def group_column(data: Dataset, name: str) -> str:
+    """The column that `groups` names, as the data spells it."""
+    columns = named_columns(data)
+    if columns is None:
+        raise InputError(
+            f'There are no columns beside the labels, so none is "{name}". Give a table or an ARFF '
+            "file that has the groups."
+        )
+    return find_column(name, columns.names(), option_name("groups"))
+
+
+def group_values(data: Dataset, name: str) -> list[Any]:
+    """The value of each row in the column that `groups` names."""
+    column = data.column(group_column(data, name))
+    keys = as_keys(column)
+    return (column if keys is None else keys).to_list()

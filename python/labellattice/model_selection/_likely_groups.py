@@ -1,0 +1,109 @@
+"""Notices a column that looks like a group, such as a patient's id, in a split without groups."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._data.context import LabelData
+from .._data.dataset import Dataset
+from .._support.errors import warn
+from .._support.forks import polars_can_run
+from ._rows import Rows
+
+_OWNERS = "patient|subject|participant|person|user|author|writer|speaker|customer|reviewer|artist"
+# Alone, these words name a category or a text as often as a group.
+_SOURCES = (
+    "group|family|household|client|account|case|study|lesion|visit|encounter|session|video|"
+    "recording|album|doc|document|conversation|dialog|dialogue|thread"
+)
+_ID = "u?u?id|key|no|nr|nbr|num|number"
+_OWNER = re.compile(_OWNERS)
+_GROUP_ID = re.compile(rf".*({_OWNERS}|{_SOURCES})({_ID})|({_OWNERS})(name|code)|id({_OWNERS})")
+
+
+class SharedGroups(NamedTuple):
+    """How many of a split's test rows share their value in a column with their training rows."""
+
+    column: str
+    n_shared: int
+    n_tested: int
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _has_group_name(name: object) -> bool:
+    letters = _letters(str(name))
+    return bool(_OWNER.fullmatch(letters) or _GROUP_ID.fullmatch(letters))
+
+
+def likely_group_columns(data: Dataset) -> list[str]:
+    """The columns whose name and values are those of a group. The values need not repeat."""
+    from ._keys import as_keys, named_columns
+
+    columns = named_columns(data)
+    if columns is None:
+        return []
+    found = []
+    for name in filter(_has_group_name, columns.names()):
+        column = columns.series(name)
+        if (keys := as_keys(column)) is None:
+            continue
+        # "user" and "username" are also words, and so features of data made from text.
+        is_word_count = keys.is_in(["0", "1"]).all() or (keys == "0").sum() > len(keys) / 2
+        is_flag = _OWNER.fullmatch(_letters(name)) and keys.drop_nulls().n_unique() <= 2
+        if not (is_word_count or is_flag):
+            found.append(name)
+    return found
+
+
+def find_shared_groups(
+    data: Dataset, parts: Sequence[Rows], *, are_folds: bool = False
+) -> list[SharedGroups]:
+    """The likely groups that straddle training and test, worst first.
+
+    Unless the parts are folds, the largest is for training and the others are tested.
+    """
+    import polars as pl
+
+    from ._keys import as_keys
+
+    sizes = [len(rows) for rows in parts]
+    part = np.repeat(np.arange(len(parts)), sizes)
+    is_tested = np.full(len(part), True) if are_folds else part != np.argmax(sizes)
+    rows = pl.DataFrame({"part": part, "is_tested": is_tested})
+    is_trained_on = pl.col("part").n_unique() > 1 if are_folds else ~pl.col("is_tested").all()
+    found = []
+    for name in likely_group_columns(data):
+        keys = as_keys(data.column(name).gather(np.concatenate(parts)))
+        known = rows.with_columns(key=keys).drop_nulls()
+        if n_shared := len(known.filter(is_trained_on.over("key"), "is_tested")):
+            found.append(SharedGroups(name, n_shared, int(is_tested.sum())))
+    return sorted(found, key=lambda shared: -shared.n_shared)
+
+
+def warn_of_likely_groups(
+    labels: LabelData, parts: Sequence[Rows], *, are_folds: bool = False
+) -> None:
+    """Call this after a split that was given no groups."""
+    if len(parts) < 2 or not polars_can_run():
+        return
+    if not isinstance(labels, Dataset):
+        # A table is read a second time only if its header gives a reason to.
+        header = getattr(labels, "column_names", None) or getattr(labels, "columns", ())
+        if not any(map(_has_group_name, header)):
+            return
+    from ._keys import as_dataset
+
+    if found := find_shared_groups(as_dataset(labels), parts, are_folds=are_folds):
+        name, n_shared, n_tested = found[0]
+        warn(
+            f'Column "{name}" looks like a group, and {n_shared:,} of {n_tested:,} test rows '
+            f"({n_shared / n_tested:.0%}) share its value with a training row, which flatters a "
+            f'model. To keep such rows together, give groups="{name}" (--groups).'
+        )
