@@ -1,4 +1,4 @@
-"""The splitter beside iterative-stratification, optisplit and scikit-learn."""
+"""The splitter beside iterative-stratification, scikit-multilearn, optisplit and scikit-learn."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
 from optisplit.cv_balance import optisplit
 from scipy import sparse
 from sklearn.model_selection import GroupKFold, KFold
+from skmultilearn.model_selection import IterativeStratification
 
 from benches.data import ALL_MULTILABEL, load_context
 from benches.measure import run_python
@@ -44,6 +45,19 @@ def test_balance(compare, name):
         for at, what in enumerate(("LD × 1000", "no positive", "size spread"))
     )
     compare("LD", name, {PEER: ours[0] / peer[0]}, detail=detail)
+
+
+@pytest.mark.parametrize("name", MULTILABEL)
+def test_balance_against_second_order(compare, name):
+    labels = load(name).Y
+    if labels.shape[1] > 100 or len(labels) > 5000:
+        pytest.skip("scikit-multilearn goes through all pairs of labels in Python for each step")
+    # It refuses a seed, and breaks ties with NumPy's global generator.
+    np.random.seed(0)
+    tests = [test for _, test in IterativeStratification(5, order=2).split(labels, labels)]
+    ours, peer = mean_flaws(LabelsetKFold, labels), flaws(labels, tests)
+    detail = f"LD × 1000 {ours[0]:.3g}, {peer[0]:.3g}; no positive {ours[1]:.3g}, {peer[1]}"
+    compare("LD on small data", name, {"second order": ours[0] / peer[0]}, detail=detail)
 
 
 @pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")

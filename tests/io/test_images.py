@@ -69,9 +69,10 @@ def test_broken_coco(key, change, message, read):
         read("a.json", json.dumps(document))
 
 
-def test_the_parts_of_coco_are_tables_of_images(cli, file, tmp_path):
+def test_the_parts_of_coco_may_be_tables_of_images(cli, file, tmp_path):
     path = file("a.json", json.dumps(coco()))
-    assert cli("split", path, "--groups", "site", "--sizes", "50%,50%", "-o", tmp_path).status == 0
+    options = "--groups", "site", "--sizes", "50%,50%", "-o", tmp_path / "a.csv"
+    assert cli("split", path, *options).status == 0
     part = ll.read(tmp_path / "a-test.csv", form="counts", label_columns=-4)
     assert part.counts.toarray().tolist() in (COUNTS[::2], COUNTS[1::2])
 

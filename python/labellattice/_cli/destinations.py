@@ -47,20 +47,35 @@ def _real_path(path: Path) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 
+def names_a_file(output: str | None) -> bool:
+    """Neither "parts.d/" nor "v1.2" ends in the suffix of a file."""
+    if output is None or os.path.isdir(os.path.expanduser(output)):
+        return False
+    return re.search(r"[^/\\]\.[a-zA-Z]\w*$", output) is not None
+
+
 def destinations(
-    data: Dataset, output: str | None, endings: list[str], plot: Path | None, force: bool
+    data: Dataset,
+    output: str | None,
+    endings: list[str],
+    plot: Path | None,
+    force: bool,
+    *,
+    suffix: str | None = None,
 ) -> list[Path]:
     """One checked path for each ending, such as "train", in a folder that it makes if need be.
 
     `output` is a folder, or a file name, to which the endings are added if there are several.
+    In a folder the files end in `suffix`, by default that of the input.
     """
     from .._io.formats.mulan import sidecar_of
     from .._io.source import split_name
 
     given = Path(os.path.expanduser(output or "."))
-    # Neither "parts.d/" nor "v1.2" ends in the suffix of a file.
-    if given.is_dir() or not re.search(r"[^/\\]\.[a-zA-Z]\w*$", output or ""):
-        paths = [given / f"{data.name}-{ending}{data._origin.suffix}" for ending in endings]
+    if not names_a_file(output):
+        paths = [
+            given / f"{data.name}-{ending}{suffix or data._origin.suffix}" for ending in endings
+        ]
     elif len(endings) > 1:
         stem, suffix, compression = split_name(given)
         paths = [given.with_name(f"{stem}-{ending}{suffix}{compression}") for ending in endings]
@@ -73,13 +88,22 @@ def destinations(
         made_up += [
             sidecar_of(path) for path in paths if split_name(path).suffix.lower() == ".arff"
         ]
+    check_new(made_up, force)
+    make_folder(paths[0].parent)
+    return paths
+
+
+def check_new(made_up: list[Path], force: bool) -> None:
+    """Refuse to replace, without `force`, a file whose name the user did not give."""
     for path in made_up:
         if path.exists() and not force:
             raise InputError(f"{path} exists. Replace it with --force, or choose another --output.")
+
+
+def make_folder(folder: Path) -> None:
     try:
-        paths[0].parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"Cannot make the folder {paths[0].parent}: {error.strerror}. Choose another --output."
+            f"Cannot make the folder {folder}: {error.strerror}. Choose another --output."
         ) from error
-    return paths

@@ -267,7 +267,7 @@ def _with_origin(data: Dataset, sources: Sequence[Source], kind: str) -> Dataset
 
 
 def _suffix_of_parts(name: FileName, kind: str, *, is_piped: bool) -> str:
-    """The suffix of the files that `split` and `relabel` write."""
+    """The suffix of the files that `split` and `relabel` write row by row."""
     if kind in ONLY_READ:
         return ".csv"
     return _USUAL_SUFFIXES.get(kind, f".{kind}") if is_piped else name.suffix + name.compression

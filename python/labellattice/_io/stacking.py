@@ -18,7 +18,7 @@ from .._data.features.columns import Columns
 from .._support.errors import InputError, warn
 from .._support.wording import quote_names
 from .formats.libsvm import LibsvmLayout
-from .formats.names import TABLES
+from .formats.names import ONLY_READ, TABLES
 
 _FORMATS_THAT_DECLARE_LABELS = ("arff", "cxt")
 _STACKED_AS_TABLES = (*TABLES, "fasttext", None)
@@ -55,6 +55,8 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
     )
     if any(each.format != origin.format for each in origins) or origin.format in _STACKED_AS_TABLES:
         origin = replace(origin, layout=None, keeps_layout=False)
+    elif origin.format in ONLY_READ:
+        origin = replace(origin, layout=tuple(file for each in origins for file in each.layout))
     n_features = parts[0].n_features if origin.format == "arff" else None
     if all(isinstance(each.layout, LibsvmLayout) for each in origins):
         ids = [each.layout.features for each in origins]

@@ -7,19 +7,20 @@ from typing import Any, ClassVar
 
 from sklearn.model_selection import BaseCrossValidator
 
-from .._data.context import LabelData, as_context
+from .._data.context import LabelData
 from .._support.errors import InputError
 from .._support.options import RandomState, flag, whole_number
 from ._rows import Rows, check_length
 from ._sizes import fold_sizes
-from ._split import assign_rows, other_rows
+from ._split import as_dataset_or_context, assign_rows, other_rows
 
 
 class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
     """K folds of equal size that each have their share of every labelset and label.
 
     A labelset that occurs at least `n_splits` times is in every fold. Pass the object as `cv=`
-    in scikit-learn; with metadata routing it requests `groups`, which stay optional.
+    in scikit-learn; with metadata routing it requests `groups`, `counts` and `balance`, which stay
+    optional.
 
     Args:
         n_splits: The number of folds, at least 2.
@@ -36,7 +37,11 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
         3 1
     """
 
-    __metadata_request__split: ClassVar[dict[str, bool]] = {"groups": True}
+    __metadata_request__split: ClassVar[dict[str, bool]] = {
+        "groups": True,
+        "counts": True,
+        "balance": True,
+    }
 
     def __init__(
         self, n_splits: int = 5, *, shuffle: bool = False, random_state: RandomState = None
@@ -46,24 +51,36 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
         self.random_state = random_state
 
     def split(
-        self, X: Any, y: LabelData | None = None, groups: Any = None
+        self,
+        X: Any,
+        y: LabelData | None = None,
+        groups: Any = None,
+        *,
+        counts: Any = None,
+        balance: Any = None,
     ) -> Iterator[tuple[Rows, Rows]]:
         """The positions of the training rows and of the test rows, fold by fold.
 
         Args:
             X: The features, of which only the length is used, or `None`.
             y: Any label data.
-            groups: One number or string per row. Rows of one group stay in one fold.
+            groups: One number or string per row, or the name of a column of the `Dataset` that `y`
+                is. Rows of one group stay in one fold.
+            counts: The instances of each label in each row, as in `split`.
+            balance: Other columns to balance, as in `split`.
         """
         if y is None:
             raise InputError("LabelsetKFold needs the labels. Call split(X, y).")
-        context = as_context(y)
+        data = as_dataset_or_context(y)
         if X is not None:
-            check_length(X, "X", context.n_rows)
+            check_length(X, "X", data.n_rows)
         seed = 0 if self.random_state is None and not self.shuffle else self.random_state
-        folds = assign_rows(context, fold_sizes(self.n_splits, context.n_rows), groups, seed)
-        return ((other_rows(test, context.n_rows), test) for test in folds)
+        sizes = fold_sizes(self.n_splits, data.n_rows)
+        folds = assign_rows(data, sizes, groups, seed, counts=counts, balance=balance)
+        return ((other_rows(test, data.n_rows), test) for test in folds)
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+    def get_n_splits(
+        self, X: Any = None, y: Any = None, groups: Any = None, **metadata: Any
+    ) -> int:
         """The number of folds. The arguments are not used."""
         return self.n_splits

@@ -113,7 +113,7 @@ def number_groups(groups: Any, n_rows: int, noun: str = "group") -> Groups:
             "groups has several values in a row. Give one number or string for each row."
         ) from None
     for value, number in numbers.items():
-        if _is_missing(value):
+        if is_missing(value):
             raise InputError(
                 f"Row {np.argmax(of_row == number)} has no {noun}. "
                 f"Fill in the missing {noun}s, or drop their rows."
@@ -121,7 +121,7 @@ def number_groups(groups: Any, n_rows: int, noun: str = "group") -> Groups:
     return Groups(of_row, list(numbers))
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     """Whether `value` is `None`, the NA of pandas, or a NaN, which differs from itself."""
     pandas_na = getattr(sys.modules.get("pandas"), "NA", None)
     return value is None or value is pandas_na or value != value

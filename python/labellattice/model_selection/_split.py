@@ -9,10 +9,13 @@ import numpy as np
 
 from .. import _core
 from .._data.context import Context, LabelData, as_context
+from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.options import RandomState, flag, resolve_seed
+from ._counts import instance_counts
 from ._rows import Rows, check_length, number_groups, take_rows
 from ._sizes import Sizes, part_sizes, train_test_sizes
+from ._strata import column_named, strata_of
 
 
 def split(
@@ -20,19 +23,29 @@ def split(
     sizes: Iterable[float],
     *,
     groups: Any = None,
+    counts: Any = None,
+    balance: Any = None,
     random_state: RandomState = None,
 ) -> list[Rows]:
     """Split the rows into parts that each look like the whole.
 
     Sizes are exact, and each part has the floor or the ceiling of its share of every labelset.
     Within that, labels are balanced and rare ones are spread over as many parts as possible.
+    With counts, the instances of each label are balanced in place of the labelsets.
 
     Args:
         labels: Any label data.
         sizes: For each part, a share of the rows (float) or a number of rows (int). If they add
             up to less than all rows, the rest is left out.
-        groups: One number or string per row. Rows of one group stay in one part, and sizes and
-            balance are then as close as the search can bring them.
+        groups: One number or string per row, or the name of a `Dataset`'s column. Rows of one
+            group stay in one part, and sizes and balance are then as close as the search can bring
+            them.
+        counts: How many instances of each label a row has, such as boxes: an array, a sparse
+            matrix or a table of rows × labels. By default the `counts` of a `Dataset`; to do
+            without them, give its `context` as the labels.
+        balance: Other columns to balance: one value per row, or the name of a `Dataset`'s column;
+            or a list, dict or table of these. A column of over 10 different numbers or dates is
+            balanced by its deciles. Missing values count as one more value.
         random_state: An int gives the same split on every machine.
 
     Returns:
@@ -44,8 +57,9 @@ def split(
         >>> len(test), sum("sun" in tags[row] for row in test)
         (4, 2)
     """
-    context = as_context(labels)
-    return assign_rows(context, part_sizes(sizes, context.n_rows), groups, random_state)
+    data = as_dataset_or_context(labels)
+    plan = part_sizes(sizes, data.n_rows)
+    return assign_rows(data, plan, groups, random_state, counts=counts, balance=balance)
 
 
 def train_test_split(
@@ -54,6 +68,8 @@ def train_test_split(
     test_size: float | None = None,
     train_size: float | None = None,
     groups: Any = None,
+    counts: Any = None,
+    balance: Any = None,
     shuffle: bool = True,
     random_state: RandomState = None,
 ) -> list[Any]:
@@ -66,7 +82,10 @@ def train_test_split(
         test_size: A share, which is rounded up, or a number of rows. By default the rows that
             `train_size` leaves, or a quarter.
         train_size: A share, which is rounded down, or a number of rows. By default the rest.
-        groups: One number or string per row. Rows of one group stay together.
+        groups: One number or string per row, or the name of a column of the `Dataset` that
+            `stratify` is. Rows of one group stay together.
+        counts: The instances of each label in each row, as in `split`.
+        balance: Other columns to balance, as in `split`.
         shuffle: Whether the rows of each part come in random order, as in scikit-learn, or in
             their own. It does not change which rows a part gets.
         random_state: An int gives the same split on every machine.
@@ -85,12 +104,12 @@ def train_test_split(
         raise InputError("There is nothing to split. Call train_test_split(X, Y, stratify=Y).")
     if stratify is None:
         raise InputError("stratify is None. Give the labels to balance, as in stratify=Y.")
-    context = as_context(stratify)
+    data = as_dataset_or_context(stratify)
     for position, array in enumerate(arrays):
-        check_length(array, f"Array {position}", context.n_rows)
-    sizes = train_test_sizes(train_size, test_size, context.n_rows)
+        check_length(array, f"Array {position}", data.n_rows)
+    sizes = train_test_sizes(train_size, test_size, data.n_rows)
     shuffle, seed = flag(shuffle, "shuffle"), resolve_seed(random_state)
-    parts = assign_rows(context, sizes, groups, seed)
+    parts = assign_rows(data, sizes, groups, seed, counts=counts, balance=balance)
     if shuffle:
         # Unlike a Generator's, the stream of a RandomState is the same in every NumPy version.
         random = np.random.RandomState(divmod(seed, 2**32))
@@ -98,14 +117,32 @@ def train_test_split(
     return [take_rows(array, rows) for array in arrays for rows in parts]
 
 
+def as_dataset_or_context(labels: LabelData) -> Context | Dataset:
+    """A `Dataset` stays one, for the sake of its counts and columns."""
+    return labels if isinstance(labels, Dataset) else as_context(labels)
+
+
 def assign_rows(
-    context: Context, sizes: Sizes, groups: Any, random_state: RandomState
+    data: Context | Dataset,
+    sizes: Sizes,
+    groups: Any,
+    random_state: RandomState,
+    *,
+    counts: Any = None,
+    balance: Any = None,
 ) -> list[Rows]:
     """The rows of each part."""
+    context = as_context(data)
+    if isinstance(groups, str):
+        groups = column_named(data, groups, "groups")
     numbers = None if groups is None else number_groups(groups, context.n_rows).of_row
+    instances = instance_counts(data, context, counts)
+    strata = strata_of(data, balance, context.n_rows)
     shares = [share.as_integer_ratio() for share in sizes.shares]
     seed = resolve_seed(random_state)
-    part_of_row = _core.splitting.split(context._cells, sizes.counts, shares, numbers, seed)
+    part_of_row = _core.splitting.split(
+        context._cells, sizes.counts, shares, numbers, instances, strata, seed
+    )
     return rows_by_part(part_of_row)[: len(shares)]
 
 

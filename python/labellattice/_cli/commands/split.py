@@ -12,11 +12,13 @@ from ..._support.errors import InputError, warn
 from ..._support.options import whole_number
 from ..._support.wording import count_with_noun, quote_names
 from ..destinations import Force, Output, destinations
+from ..image_parts import image_files, keeps_image_format
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
 from ..output import print_json, tell
 
 _USUAL_NAMES = {1: ["sample"], 2: ["train", "test"], 3: ["train", "validation", "test"]}
+_YOLO_NAMES = {2: "train,val", 3: "train,val,test"}
 
 
 @with_input_options
@@ -31,11 +33,21 @@ def split(
         ),
     ] = None,
     folds: Annotated[
-        int | None, typer.Option(metavar="K", help="Make K equal folds, and add a column of them.")
+        int | None,
+        typer.Option(
+            metavar="K",
+            help="Make K equal folds: a new column, or for COCO and YOLO a pair of parts for each.",
+        ),
     ] = None,
     groups: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Rows with one value in this column stay together."),
+    ] = None,
+    balance: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="Balance this column too, numbers by their deciles. Repeatable."
+        ),
     ] = None,
     names: Annotated[
         str | None,
@@ -60,6 +72,7 @@ def split(
 
     from ..._data.context import as_nonempty_context
     from ..._io import write_back
+    from ..._io.writing import save as save_files
     from ..._support.atomic import all_or_none
     from ...model_selection import audit_split
     from ...model_selection._sizes import fold_sizes, part_sizes
@@ -70,7 +83,8 @@ def split(
     wanted = [
         _parse_size(text.strip()) for text in ("80%,20%" if sizes is None else sizes).split(",")
     ]
-    data = inputs.read_stacked(reserved=[] if groups is None else [groups])
+    data = inputs.read_stacked(reserved=[*([] if groups is None else [groups]), *(balance or [])])
+    as_images = column is None and keeps_image_format(data, output)
     context = as_nonempty_context(data)
     if folds is None:
         plan = part_sizes(wanted, len(data))
@@ -78,22 +92,32 @@ def split(
             warn("--sizes counts rows, so only 100 are used. For shares, write 80%,20%.")
     else:
         plan = fold_sizes(whole_number(folds, "--folds", least=2), len(data))
-        if column is None and names is None and write_back.has_columns(data):
+        if column is None and names is None and not as_images and write_back.has_columns(data):
             column = "fold"
+    if as_images and data._origin.format == "yolo" and names is None and folds is None:
+        names = _YOLO_NAMES.get(len(wanted))
     part_names = _part_names(names, len(plan.counts), are_folds=folds is not None)
     members = None if groups is None else write_back.column(data, groups, option="--groups")
-    parts = assign_rows(context, plan, members, seed)
+    others = {name: write_back.column(data, name, option="--balance") for name in balance or []}
+    parts = assign_rows(data, plan, members, seed, balance=others)
     named = dict(zip(part_names, parts, strict=True))
     audit = audit_split(context, named, groups=members, train=None if folds else "auto")
 
-    endings = part_names if column is None else ["folds" if folds else "parts"]
-    paths = destinations(data, output, endings, plot, force)
+    if as_images:
+        files = image_files(data, named, output, plot, are_folds=folds is not None, force=force)
+        paths = [file.path for file in files]
+    else:
+        endings = part_names if column is None else ["folds" if folds else "parts"]
+        paths = destinations(data, output, endings, plot, force)
     with all_or_none():
         if plot:
             from ..._figures.style import save
 
             save(audit.plot(), plot)
-        if column is None:
+        if as_images:
+            for file in files:
+                save_files({file.path: file.content()})
+        elif column is None:
             for path, rows in zip(paths, parts, strict=True):
                 write_back.write_like(data.take(rows), path)
         else:
@@ -101,7 +125,12 @@ def split(
             for number, rows in enumerate(parts):
                 numbers[rows] = number
             write_back.write_like(data, paths[0], extra={column: numbers})
-    if column is None:
+    if as_images:
+        for file in files:
+            tell(f"Wrote {file.summary} to {file.path}.")
+        if data._origin.format == "coco" and len(paths) > 1:
+            _warn_of_earlier_parts(paths, f"{part_names[0]}-train" if folds else part_names[0])
+    elif column is None:
         for path, rows in zip(paths, parts, strict=True):
             tell(f"Wrote {count_with_noun(len(rows), 'row')} to {path}.")
         if len(paths) > 1:
@@ -117,7 +146,8 @@ def split(
 def _warn_of_earlier_parts(paths: list[Path], first_name: str) -> None:
     """A split into fewer parts, or under other names, replaces only some of an earlier one."""
     start, _, end = paths[0].name.rpartition(f"-{first_name}.")
-    pattern = rf"{re.escape(start)}-(train|validation|dev|test|(fold|part)[0-9]+)\.{re.escape(end)}"
+    usual = "train|validation|dev|test|(fold|part)[0-9]+(-train|-val)?"
+    pattern = rf"{re.escape(start)}-({usual})\.{re.escape(end)}"
     files = (path for path in paths[0].parent.glob("*") if re.fullmatch(pattern, path.name))
     if earlier := sorted(set(files) - set(paths)):
         warn(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..._data.dataset import Dataset, Origin
@@ -11,9 +13,19 @@ from ..._data.tables.frames import column_of_values
 from ..._data.tables.table import check_size
 from ..._support.errors import InputError, warn
 from ..._support.forks import check_polars_can_run
-from ..source import Source
+from ..source import STANDARD_INPUT, Source
 from ..tables.json_values import MAX_DEPTH, parse_values, too_deep_error
 from .boxes import dataset_of_boxes
+
+
+class CocoFile(NamedTuple):
+    """How to get a file again for `split`, since a data set keeps no geometry."""
+
+    path: Path
+    encoding: str | None
+    checksum: int
+    piped: bytes | None
+    """The content, if it came through a pipe and so cannot be read twice."""
 
 
 class _Box(NamedTuple):
@@ -60,7 +72,12 @@ def read_coco(source: Source, options: Options) -> Dataset:
     are_named = files is not None and not files.has_nulls() and files.n_unique() == len(files)
     names = [str(_with_floats(category["name"])) for category in categories]
     id_column = "file_name" if are_named else "id"
-    return dataset_of_boxes(source.path, cells, id_column, names, (rows, classes), Origin())
+    is_piped = source.path is STANDARD_INPUT or not source.path.is_file()
+    piped = source.data if is_piped else None
+    origin = Origin(
+        layout=(CocoFile(source.path, options.encoding, zlib.crc32(source.data), piped),)
+    )
+    return dataset_of_boxes(source.path, cells, id_column, names, (rows, classes), origin)
 
 
 def _without_geometry(record: dict[str, Any]) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any, ClassVar, NamedTuple
@@ -32,6 +33,16 @@ class _TextLoader(yaml.SafeLoader):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
 
+class YoloSource(NamedTuple):
+    """What `split` needs to write lists of the images that were read."""
+
+    images: tuple[str, ...]
+    """Absolute paths: of the label files, if the images are not there."""
+    names: dict[int, str]
+    settings: str
+    """The text of the YAML file, if there is one."""
+
+
 class _Image(NamedTuple):
     path: Path
     """Of the image, or of its label file if the images are not there."""
@@ -54,7 +65,7 @@ def read_yolo_folder(folder: Path, options: Options) -> Dataset:
     # The names may be above the folder, as for "labels/train", "train/labels" or "train".
     is_inner = not {"labels", "images"}.isdisjoint(absolute.parts[-2:])
     n_above = 2 if is_inner else int(absolute.name in _SPLITS)
-    names, names_file = None, None
+    names, names_file, text = None, None, ""
     for place in (folder, *absolute.parents[:n_above]):
         for path in sorted([*place.glob("*.yaml"), *place.glob("*.yml")]):
             with prefix_errors_with(path):
@@ -63,22 +74,25 @@ def read_yolo_folder(folder: Path, options: Options) -> Dataset:
                     settings = _settings(source, options)
                     if place == folder and any(settings.get(split) for split in _SPLITS):
                         data = read_yolo(source, options)
-                        return data._replace(origin=Origin(files=(path, *data._origin.files)))
+                        files = (path, *data._origin.files)
+                        return data._replace(origin=replace(data._origin, files=files))
                     names, names_file = _class_names(settings), path
+                    text = source.text(options.encoding)
         for path in (place / name for name in _NAME_FILES):
             if names is None and path.is_file():
                 with prefix_errors_with(path):
                     lines = load(path).text(options.encoding).strip().splitlines()
                 names, names_file = dict(enumerate(map(str.strip, lines))), path
     images = _images_in(absolute)
-    return _dataset(folder, absolute, images, names, [names_file] if names_file else [], options)
+    also_read = [names_file] if names_file else []
+    return _dataset(folder, absolute, images, names, text, also_read, options)
 
 
 def read_yolo(source: Source, options: Options) -> Dataset:
     """The images of all the splits that a `data.yaml` lists, each once."""
     settings, home = _settings(source, options), Path(os.path.abspath(source.path)).parent
     images: dict[Path, _Image] = {}
-    lacking = []
+    lacking, listings = [], []
     for split in _SPLITS:
         entries = settings.get(split) or []
         for entry in entries if isinstance(entries, list) else [entries]:
@@ -89,6 +103,8 @@ def read_yolo(source: Source, options: Options) -> Dataset:
             if (place := _find(entry, home, settings.get("path"))) is None:
                 lacking.append(f'"{entry}" for "{split}"')
                 continue
+            if place.is_file():
+                listings.append(place)
             for image in (
                 _listed_images(place, home, options) if place.is_file() else _images_in(place)
             ):
@@ -102,7 +118,8 @@ def read_yolo(source: Source, options: Options) -> Dataset:
         )
     if lacking:
         warn(f"{source.path}: there is no {' or '.join(lacking)}, so those images are left out.")
-    return _dataset(source.path, home, list(images.values()), _class_names(settings), [], options)
+    names, text = _class_names(settings), source.text(options.encoding)
+    return _dataset(source.path, home, list(images.values()), names, text, listings, options)
 
 
 def _settings(source: Source, options: Options) -> dict[str, Any]:
@@ -135,12 +152,12 @@ def _find(entry: str, home: Path, root: object) -> Path | None:
     places = [home / root / entry] if isinstance(root, str) else []
     places += [home / entry, *(home.joinpath(*parts[at:]) for at in range(len(parts)))]
     for place in (Path(os.path.normpath(place)) for place in places):
-        if os.path.exists(place) or os.path.isdir(_swap(place, "images", "labels")):
+        if os.path.exists(place) or os.path.isdir(swap_folder(place, "images", "labels")):
             return place
     return None
 
 
-def _swap(path: Path, old: str, new: str) -> Path:
+def swap_folder(path: Path, old: str, new: str) -> Path:
     """The path with its last folder `old` changed to `new`."""
     before, found, after = f"{path}{os.sep}".rpartition(f"{os.sep}{old}{os.sep}")
     return Path(f"{before}{os.sep}{new}{os.sep}{after}") if found else path
@@ -152,13 +169,13 @@ def _is_label_file(path: Path) -> bool:
 
 def _label_files_of(image: Path) -> tuple[Path, Path]:
     beside = image.with_suffix(".txt")
-    return _swap(beside, "images", "labels"), beside
+    return swap_folder(beside, "images", "labels"), beside
 
 
 def _images_in(folder: Path) -> list[_Image]:
     """Those of a folder of images or of labels. Without the images, each label file is one."""
     twins = dict.fromkeys(
-        [folder, _swap(folder, "images", "labels"), _swap(folder, "labels", "images")]
+        [folder, swap_folder(folder, "images", "labels"), swap_folder(folder, "labels", "images")]
     )
     files = dict.fromkeys(path for twin in twins if twin.is_dir() for path in files_under(twin))
     label_files = dict.fromkeys(filter(_is_label_file, files))
@@ -217,6 +234,7 @@ def _dataset(
     home: Path,
     images: Sequence[_Image],
     names: dict[int, str] | None,
+    settings: str,
     also_read: list[Path],
     options: Options,
 ) -> Dataset:
@@ -236,5 +254,6 @@ def _dataset(
     cells = {"image": pl.Series(relative, dtype=pl.String)}
     if images[0].split:
         cells["split"] = pl.Series([image.split for image in images])
-    origin = Origin(files=tuple(also_read))
+    layout = YoloSource(tuple(str(image.path) for image in images), names, settings)
+    origin = Origin(files=tuple(also_read), layout=(layout,))
     return dataset_of_boxes(path, cells, "image", list(names.values()), boxes, origin)

@@ -1,6 +1,8 @@
 //! How evenly the labels are spread over the parts, and what a move would change.
 //!
-//! A *feature* is anything counted per part: a label, and with groups also a labelset or the size.
+//! A *feature* is anything counted per part: a label, its instances, a value of another column,
+//! and with groups also a labelset or the size.
+//!
 //! Suppose that a part of `n` rows has `S` rows with a feature, where its fair share is `e`. The
 //! cost is then the feature's weight times `(S - e)² / n`, plus a penalty if `S` is 0. As `e / n`
 //! is the same in every part, `e` drops out of the cost of a move.
@@ -14,7 +16,7 @@ const MAX_CELLS: usize = 250_000_000;
 /// The most that a frequent label may outweigh a rare one.
 const MAX_WEIGHT: f64 = 8.0;
 
-/// Says that an item, which is a row or a group of rows, has `amount` rows with `feature`.
+/// Says that an item, which is a row or a group of rows, has `amount` of `feature`.
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
     pub feature: u32,
@@ -57,9 +59,9 @@ struct PartCosts {
 
 impl PartCosts {
     #[inline]
-    fn cost_of_adding(self, count: u32, amount: u32) -> f64 {
-        let squares = f64::from(amount) * f64::from(2 * count + amount);
-        squares * self.scale - if count == 0 { self.absence_penalty } else { 0.0 }
+    fn cost_of_adding(self, count: u32, amount: u32, absence_factor: f64) -> f64 {
+        let squares = f64::from(amount) * (2.0 * f64::from(count) + f64::from(amount));
+        squares * self.scale - if count == 0 { self.absence_penalty * absence_factor } else { 0.0 }
     }
 }
 
@@ -68,6 +70,7 @@ impl PartCosts {
 pub struct Balance {
     counts: Vec<u32>,
     part_costs: Vec<PartCosts>,
+    absence_factors: Vec<f64>,
     pub weights: Vec<f64>,
 }
 
@@ -96,7 +99,19 @@ impl Balance {
                 0.0
             },
         });
-        Ok(Self { counts: vec![0; cells], part_costs: part_costs.collect(), weights })
+        let absence_factors = vec![1.0; weights.len()];
+        Ok(Self {
+            counts: vec![0; cells],
+            part_costs: part_costs.collect(),
+            absence_factors,
+            weights,
+        })
+    }
+
+    /// Multiplies the penalty for the absence of each of the first features by its factor.
+    pub fn with_absence_factors(mut self, factors: &[f64]) -> Self {
+        self.absence_factors[..factors.len()].copy_from_slice(factors);
+        self
     }
 
     pub fn n_parts(&self) -> usize {
@@ -124,9 +139,10 @@ impl Balance {
         costs.fill(0.0);
         for &Entry { feature, amount } in entries {
             let weight = self.weights[feature as usize];
+            let factor = self.absence_factors[feature as usize];
             let cells = self.counts(feature).iter().zip(&self.part_costs);
             for (cost, (&count, part_costs)) in costs.iter_mut().zip(cells) {
-                *cost += weight * part_costs.cost_of_adding(count, amount);
+                *cost += weight * part_costs.cost_of_adding(count, amount, factor);
             }
         }
     }
@@ -136,9 +152,9 @@ impl Balance {
     pub fn cost_of_move(&self, entries: &[Entry], from: usize, to: usize) -> f64 {
         let (source, target) = (self.part_costs[from], self.part_costs[to]);
         let cost_of_entry = |&Entry { feature, amount }: &Entry| {
-            let counts = self.counts(feature);
-            let change = target.cost_of_adding(counts[to], amount)
-                - source.cost_of_adding(counts[from] - amount, amount);
+            let (counts, factor) = (self.counts(feature), self.absence_factors[feature as usize]);
+            let change = target.cost_of_adding(counts[to], amount, factor)
+                - source.cost_of_adding(counts[from] - amount, amount, factor);
             self.weights[feature as usize] * change
         };
         entries.iter().map(cost_of_entry).sum()
@@ -146,9 +162,11 @@ impl Balance {
 
     /// What one row of `feature` more would cost in each part, and what one less would save.
     pub fn marginal_costs(&self, feature: u32) -> impl Iterator<Item = (f64, f64)> + '_ {
-        self.counts(feature).iter().zip(&self.part_costs).map(|(&count, part_costs)| {
-            let saving = count.checked_sub(1).map(|fewer| part_costs.cost_of_adding(fewer, 1));
-            (part_costs.cost_of_adding(count, 1), saving.unwrap_or(f64::NEG_INFINITY))
+        let factor = self.absence_factors[feature as usize];
+        self.counts(feature).iter().zip(&self.part_costs).map(move |(&count, part_costs)| {
+            let saving =
+                count.checked_sub(1).map(|fewer| part_costs.cost_of_adding(fewer, 1, factor));
+            (part_costs.cost_of_adding(count, 1, factor), saving.unwrap_or(f64::NEG_INFINITY))
         })
     }
 
@@ -160,10 +178,13 @@ impl Balance {
     /// The total cost, up to a constant.
     pub fn cost(&self) -> f64 {
         let of_feature = |(feature, weight): (u32, &f64)| {
+            let factor = self.absence_factors[feature as usize];
             let cells =
                 self.counts(feature).iter().zip(&self.part_costs).filter(|cell| *cell.0 > 0);
             weight
-                * cells.map(|(&count, part_costs)| part_costs.cost_of_adding(0, count)).sum::<f64>()
+                * cells
+                    .map(|(&count, part_costs)| part_costs.cost_of_adding(0, count, factor))
+                    .sum::<f64>()
         };
         (0..).zip(&self.weights).map(of_feature).sum()
     }

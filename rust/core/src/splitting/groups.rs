@@ -6,7 +6,8 @@
 
 use std::cmp::Reverse;
 
-use super::balance::{Balance, Entry, LabelFeatures};
+use super::balance::{Balance, Entry};
+use super::features::{Extras, RowFeatures};
 use super::search::{Items, MoveRules, Placement, Search};
 use super::{Parts, split_rows};
 use crate::random::Random;
@@ -20,6 +21,7 @@ const ABSENCE_PENALTY: f64 = 64.0;
 /// The part of each row. `groups` has a number below the count of rows for each row.
 pub fn split_groups(
     context: &Context,
+    extras: Extras,
     groups: &[usize],
     parts: &Parts,
     seed: u64,
@@ -28,7 +30,7 @@ pub fn split_groups(
     let random = &mut Random::new(seed);
     let members = members_of(groups, random);
     if members.len() == groups.len() {
-        return split_rows(context, parts, seed, control);
+        return split_rows(context, extras, parts, seed, control);
     }
     if members.len() < parts.n_requested {
         return Err(Error::Input(match members.len() {
@@ -40,15 +42,19 @@ pub fn split_groups(
             ),
         }));
     }
-    let (items, mut weights) = count_features(context, &members, parts);
+    let features = RowFeatures::new(context, extras)?;
+    let (items, mut weights) = count_features(context, &features, &members, parts);
     let size_feature = weights.len();
-    let all_others = weights.iter().sum::<f64>().max(1.0);
+    let factors = features.absence_factors.iter().chain(std::iter::repeat(&1.0));
+    let stakes = weights.iter().zip(factors).map(|(weight, factor)| weight * factor.max(1.0));
+    let all_others = stakes.sum::<f64>().max(1.0);
     let mean_size = groups.len() as f64 / members.len() as f64;
     // At the last stage, one row of error in the sizes costs more than the absence of every label.
     let size_weights =
         [0.0625, 0.5, 4.0, 32.0, ABSENCE_PENALTY * mean_size].map(|ratio| ratio * all_others);
     weights.push(size_weights[0]);
-    let balance = Balance::new(weights, parts, ABSENCE_PENALTY * mean_size)?;
+    let balance = Balance::new(weights, parts, ABSENCE_PENALTY * mean_size)?
+        .with_absence_factors(&features.absence_factors);
     let rules = &NoEmptyPart { n_requested: parts.n_requested };
     let search = Search { items: &items, by_feature: &items.by_feature(), rules, control };
 
@@ -97,31 +103,40 @@ fn members_of(groups: &[usize], random: &mut Random) -> Vec<Vec<u32>> {
     members
 }
 
-/// The groups as items, and the weights of the labels and labelsets. The size is the next feature.
-fn count_features(context: &Context, members: &[Vec<u32>], parts: &Parts) -> (Items, Vec<f64>) {
-    let labels = LabelFeatures::new(context);
+/// The groups as items, and the weights of their features. The size is the next feature.
+fn count_features(
+    context: &Context,
+    features: &RowFeatures,
+    members: &[Vec<u32>],
+    parts: &Parts,
+) -> (Items, Vec<f64>) {
     let labelsets = Labelsets::new(context);
-    let mut weights = labels.weights.clone();
+    let mut weights = features.weights.clone();
+    let has_instances = features.has_instances();
     let new_feature = |&count: &u32| {
-        (count as usize >= parts.len()).then(|| {
+        (count as usize >= parts.len() && !has_instances).then(|| {
             weights.push(LABELSET_WEIGHT);
             weights.len() as u32 - 1
         })
     };
     let of_labelset: Vec<_> = labelsets.counts.iter().map(new_feature).collect();
     let mut items = Items::new(weights.len() + 1);
-    let (mut features, mut entries) = (Vec::new(), Vec::new());
+    let (mut of_rows, mut entries) = (Vec::new(), Vec::new());
     for rows in members {
-        features.clear();
+        of_rows.clear();
         for &row in rows {
-            features.extend(labels.of(context.row(row as usize)));
-            features.extend(of_labelset[labelsets.of_row[row as usize] as usize]);
-            features.push(weights.len() as u32);
+            of_rows.extend(features.of(row as usize));
+            let labelset = of_labelset[labelsets.of_row[row as usize] as usize];
+            let others = labelset.into_iter().chain([weights.len() as u32]);
+            of_rows.extend(others.map(|feature| Entry { feature, amount: 1 }));
         }
-        features.sort_unstable();
-        let runs = features.chunk_by(|a, b| a == b);
+        of_rows.sort_unstable_by_key(|entry| entry.feature);
+        let runs = of_rows.chunk_by(|a, b| a.feature == b.feature);
         entries.clear();
-        entries.extend(runs.map(|run| Entry { feature: run[0], amount: run.len() as u32 }));
+        entries.extend(runs.map(|run| Entry {
+            feature: run[0].feature,
+            amount: run.iter().map(|entry| entry.amount).sum(),
+        }));
         items.push(&entries);
     }
     (items, weights)
@@ -178,10 +193,6 @@ struct NoEmptyPart {
 }
 
 impl MoveRules for NoEmptyPart {
-    fn allows_move(&self, _: &Placement, _: u32, _: usize) -> bool {
-        true
-    }
-
     fn allows_loss(&self, placement: &Placement, part: usize) -> bool {
         part >= self.n_requested || !placement.members[part].is_empty()
     }

@@ -5,16 +5,19 @@
 //! steps, never in time; and no order comes from a hash map or from the ties of an unstable sort.
 
 mod balance;
+mod features;
 mod groups;
 mod index;
 mod nearest;
 mod parts;
 mod rounding;
+mod rows;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub use features::Extras;
 pub use groups::split_groups;
 pub use nearest::{Ties, donors};
 pub use parts::{Parts, Share};
-pub use rounding::split_rows;
+pub use rows::split_rows;

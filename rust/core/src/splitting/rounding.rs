@@ -18,15 +18,14 @@ const ABSENCE_PENALTY: f64 = 4096.0;
 
 /// The part of each row. Sizes are exact, and each part has the floor or the ceiling of its share
 /// of each labelset.
-pub fn split_rows(
+pub fn round_labelsets(
     context: &Context,
+    labelsets: &Labelsets,
     parts: &Parts,
-    seed: u64,
+    random: &mut Random,
     control: &Control,
 ) -> Result<Vec<u32>> {
-    let labelsets = Labelsets::new(context);
     let features = LabelFeatures::new(context);
-    let random = &mut Random::new(seed);
     // The quotas first try to respect both the sizes and the shares that were asked for. The two
     // can differ: of 593 rows, some of five folds get 118, and for a labelset of 5 rows 5 × 118 /
     // 593 may be rounded to 0, although a fifth of 5 is 1. Equal parts can always meet both. If
@@ -34,26 +33,26 @@ pub fn split_rows(
     for shares in [&parts.shares[..], &[]] {
         let Some(table) = QuotaTable::new(&labelsets.counts, parts, shares) else { continue };
         let mut rounding =
-            Rounding::assign_rows(&labelsets, &features, parts, &table, random, control)?;
+            Rounding::assign_rows(labelsets, &features, parts, &table, random, control)?;
         if rounding.make_sizes_exact(control)? {
             rounding.improve_balance(random, control)?;
-            return Ok(rounding.draw_rows(&labelsets, random));
+            return Ok(rounding.draw_rows(labelsets, random));
         }
     }
     unreachable!("a table with whole margins can always be rounded, as flows are integral")
 }
 
 /// How many rows each part may get of a labelset with a given count.
-struct Quota {
-    floors: Vec<u32>,
+pub struct Quota {
+    pub floors: Vec<u32>,
     /// Whether each part may have one more than its floor.
-    may_round_up: Vec<bool>,
+    pub may_round_up: Vec<bool>,
     /// The rows that are left once every part has its floor.
     spare: usize,
 }
 
 impl Quota {
-    fn new(count: u32, parts: &Parts, shares: &[Share]) -> Option<Self> {
+    pub fn new(count: u32, parts: &Parts, shares: &[Share]) -> Option<Self> {
         let bounds = |(numerator, denominator): Share| {
             let (due, denominator) =
                 (u128::from(count) * u128::from(numerator), u128::from(denominator));
@@ -118,10 +117,6 @@ impl MoveRules for QuotaRules<'_> {
         let spares = &self.spares[self.of_item[item as usize] as usize];
         spares.quota.may_round_up[to]
             && !placement.part_of[spares.items.clone()].contains(&(to as u32))
-    }
-
-    fn allows_loss(&self, _: &Placement, _: usize) -> bool {
-        false
     }
 }
 

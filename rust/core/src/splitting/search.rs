@@ -96,10 +96,19 @@ impl Placement {
 /// The moves that keep a split valid.
 pub trait MoveRules {
     /// Whether `item` may go to part `to`.
-    fn allows_move(&self, placement: &Placement, item: u32, to: usize) -> bool;
+    fn allows_move(&self, _placement: &Placement, _item: u32, _to: usize) -> bool {
+        true
+    }
 
     /// Whether `part`, which an item has just left, may do without one in return.
-    fn allows_loss(&self, placement: &Placement, part: usize) -> bool;
+    fn allows_loss(&self, _placement: &Placement, _part: usize) -> bool {
+        false
+    }
+
+    /// The items that may come in return for `item`, unless all may.
+    fn only_partners(&self, _item: u32) -> Option<&[u32]> {
+        None
+    }
 }
 
 pub struct Search<'a, R> {
@@ -225,7 +234,10 @@ impl<R: MoveRules> SearchRun<'_, R> {
                 second = other;
             }
         };
-        if let Some(harmed) = self.most_harmed(sent, feature, from, to) {
+        let partners = rules.only_partners(sent);
+        if partners.is_none()
+            && let Some(harmed) = self.most_harmed(sent, feature, from, to)
+        {
             consider(self.cheapest(
                 Some(by_feature.row(harmed as usize)),
                 ITEMS_PER_CHOICE,
@@ -234,7 +246,7 @@ impl<R: MoveRules> SearchRun<'_, R> {
                 Some(sent),
             ));
         }
-        consider(self.cheapest(None, ITEMS_PER_CHOICE, to, from, Some(sent)));
+        consider(self.cheapest(partners, ITEMS_PER_CHOICE, to, from, Some(sent)));
 
         let cost = first.cost + second.cost;
         if cost > tolerance + ROUNDING_ERROR {

@@ -41,7 +41,7 @@ proptest! {
         // Unstretched, the shares are far from the sizes and must give way.
         let sizes = sizes.iter().map(|size| if stretch { size * n_rows / total } else { *size });
         let parts = Parts::new(sizes.collect(), shares, n_rows).unwrap();
-        let part_of_row = split_rows(&context, &parts, seed, &Control::default()).unwrap();
+        let part_of_row = split_rows(&context, Extras::default(), &parts, seed, &Control::default()).unwrap();
         let table = table(&context, &part_of_row, parts.len());
         for (part, &size) in parts.sizes.iter().enumerate() {
             prop_assert_eq!(table.iter().map(|cells| cells[part]).sum::<usize>(), size);
@@ -58,7 +58,7 @@ proptest! {
         seed: u64,
     ) {
         let parts = folds(context.n_rows(), n_folds);
-        let part_of_row = split_rows(&context, &parts, seed, &Control::default()).unwrap();
+        let part_of_row = split_rows(&context, Extras::default(), &parts, seed, &Control::default()).unwrap();
         for cells in table(&context, &part_of_row, n_folds) {
             prop_assert!(cells.iter().all(|&cell| is_rounding(cell, cells.iter().sum(), n_folds)));
         }
@@ -78,7 +78,7 @@ proptest! {
         let group = |row| if row < n_groups { row } else { random.below(2) };
         let groups: Vec<usize> = (0..n_rows).map(group).collect();
         let part_of_row =
-            split_groups(&context, &groups, &folds(n_rows, 4), seed, &Control::default()).unwrap();
+            split_groups(&context, Extras::default(), &groups, &folds(n_rows, 4), seed, &Control::default()).unwrap();
         prop_assert!((0..n_rows).all(|row| part_of_row[row] == part_of_row[groups[row]]));
         prop_assert!((0..4).all(|part| part_of_row.contains(&part)));
     }
@@ -88,7 +88,10 @@ proptest! {
 fn cancelled_work_stops() {
     let (context, control) = (crate::testing::random_context(20, 4, 0.5, 0), Control::default());
     control.cancel();
-    assert_eq!(split_rows(&context, &folds(20, 3), 0, &control), Err(Error::Cancelled));
+    assert_eq!(
+        split_rows(&context, Extras::default(), &folds(20, 3), 0, &control),
+        Err(Error::Cancelled)
+    );
 }
 
 #[test]
@@ -97,4 +100,28 @@ fn unsound_parts_are_refused() {
         assert!(matches!(Parts::new(sizes, shares, 8), Err(Error::Input(_))));
     }
     assert!(matches!(Parts::new(vec![4], vec![(1, 0)], 8), Err(Error::Input(_))));
+}
+
+#[test]
+fn extras_that_do_not_fit_the_context_are_refused() {
+    let context = crate::testing::random_context(20, 4, 0.5, 0);
+    let (zeros, too_few_rows) = (vec![0; context.n_ones()], context.take(0..19));
+    for extras in [
+        Extras { counts: Some(&[1]), strata: None },
+        Extras { counts: Some(&zeros), strata: None },
+        Extras { counts: None, strata: Some(&too_few_rows) },
+    ] {
+        let result = split_rows(&context, extras, &folds(20, 2), 0, &Control::default());
+        assert!(matches!(result, Err(Error::Input(_))));
+    }
+}
+
+#[test]
+fn the_largest_counts_are_balanced_without_overflow() {
+    let mut context = Context::new(1);
+    (0..8).for_each(|_| context.push_row([0]));
+    let counts = [u64::MAX, u64::MAX, u64::MAX, u64::MAX, 1, 1, 1, 1];
+    let extras = Extras { counts: Some(&counts), strata: None };
+    let part_of_row = split_rows(&context, extras, &folds(8, 4), 0, &Control::default()).unwrap();
+    assert!((0..4).all(|part| part_of_row[..4].contains(&part)));
 }
