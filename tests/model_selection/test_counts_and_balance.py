@@ -96,6 +96,11 @@ def test_instances_and_columns_get_their_shares(groups):
         assert sum(len(set(groups[part])) for part in parts) == 100
 
 
+def test_long_rows_do_not_drown_out_a_column():
+    labels = np.random.default_rng(0).random((200, 100)) < 0.3
+    assert worst_error(one_hot(SITE), parts_of(labels, balance=SITE)) <= 1
+
+
 @pytest.mark.parametrize("labels", [Y, RANDOM.random((200, 12)) < 0.5], ids=["common", "rare"])
 def test_numbers_are_balanced_by_deciles(labels):
     strata = np.hstack([one_hot(AGE.argsort().argsort() // 20), one_hot(SITE)])

@@ -137,6 +137,8 @@ def split(
             _warn_of_earlier_parts(paths, part_names[0])
     else:
         tell(f'Wrote {len(data):,} rows to {paths[0]}, with the new column "{column}".')
+    if data._counts is not None:
+        tell("The split balances the instances of each label, whereas the audit counts rows.")
     if json:
         print_json({"files": list(map(str, paths)), "seed": seed, **audit._plain()})
     else:

@@ -64,7 +64,11 @@ impl<'a> RowFeatures<'a> {
         }
         features.first_stratum = features.weights.len() as u32;
         if let Some((_, values)) = &features.strata {
-            features.weights.extend(values.weights.iter().map(|_| 1.0));
+            // A column weighs as much as all the labels of a row, or long rows would drown it out.
+            // The absence of a label must still cost more.
+            let weight = (context.n_ones() as f64 / context.n_rows() as f64).max(1.0);
+            features.weights.extend(values.weights.iter().map(|_| weight));
+            features.absence_factors.iter_mut().for_each(|factor| *factor *= weight);
         }
         features.absence_factors.resize(features.weights.len(), 0.0);
         Ok(features)

@@ -18,6 +18,9 @@ const LABELSET_WEIGHT: f64 = 0.25;
 /// The penalty for a label's absence from a part, for each row of the average group.
 const ABSENCE_PENALTY: f64 = 64.0;
 
+/// Instances and other columns give a group more to gain at the expense of a rare label.
+const ABSENCE_PENALTY_WITH_EXTRAS: f64 = 4.0 * ABSENCE_PENALTY;
+
 /// The part of each row. `groups` has a number below the count of rows for each row.
 pub fn split_groups(
     context: &Context,
@@ -49,11 +52,13 @@ pub fn split_groups(
     let stakes = weights.iter().zip(factors).map(|(weight, factor)| weight * factor.max(1.0));
     let all_others = stakes.sum::<f64>().max(1.0);
     let mean_size = groups.len() as f64 / members.len() as f64;
+    let has_extras = features.has_instances() || features.has_strata();
+    let absence_penalty =
+        mean_size * if has_extras { ABSENCE_PENALTY_WITH_EXTRAS } else { ABSENCE_PENALTY };
     // At the last stage, one row of error in the sizes costs more than the absence of every label.
-    let size_weights =
-        [0.0625, 0.5, 4.0, 32.0, ABSENCE_PENALTY * mean_size].map(|ratio| ratio * all_others);
+    let size_weights = [0.0625, 0.5, 4.0, 32.0, absence_penalty].map(|ratio| ratio * all_others);
     weights.push(size_weights[0]);
-    let balance = Balance::new(weights, parts, ABSENCE_PENALTY * mean_size)?
+    let balance = Balance::new(weights, parts, absence_penalty)?
         .with_absence_factors(&features.absence_factors);
     let rules = &NoEmptyPart { n_requested: parts.n_requested };
     let search = Search { items: &items, by_feature: &items.by_feature(), rules, control };
