@@ -51,7 +51,7 @@ def test_balance(compare, name):
 def test_balance_against_second_order(compare, name):
     labels = load(name).Y
     if labels.shape[1] > 100 or len(labels) > 5000:
-        pytest.skip("scikit-multilearn goes through all pairs of labels in Python for each step")
+        pytest.skip("scikit-multilearn keeps the rows of every pair of labels in Python lists")
     # It refuses a seed, and breaks ties with NumPy's global generator.
     np.random.seed(0)
     tests = [test for _, test in IterativeStratification(5, order=2).split(labels, labels)]

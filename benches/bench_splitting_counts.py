@@ -1,12 +1,13 @@
 """Splitting by instances and by other columns."""
 
+import time
+
 import numpy as np
 import pytest
 from iterstrat.ml_stratifiers import MultilabelStratifiedShuffleSplit
 from scipy import sparse
 
 import labellattice as ll
-from benches.measure import best_seconds
 from labellattice.model_selection import split
 from tests.data import data_file, load
 
@@ -68,12 +69,13 @@ def crowded_images(n_images):
 
 @pytest.mark.parametrize("n_images", [25_000, 100_000, 400_000])
 def test_speed(record, n_images):
-    counts, splits = crowded_images(n_images), []
+    counts = crowded_images(n_images)
     labels = ll.Context(counts > 0)
-    seconds = best_seconds(
-        lambda: splits.append(split(labels, SHARES, counts=counts, random_state=0)), rounds=2
-    )
-    detail = f"error in the share of boxes {share_error(counts, splits[0]):.2g}%"
+    start = time.perf_counter()
+    splits = [split(labels, SHARES, counts=counts, random_state=seed) for seed in SEEDS]
+    seconds = (time.perf_counter() - start) / len(SEEDS)
+    error = np.mean([share_error(counts, parts) for parts in splits])
+    detail = f"error in the share of boxes {error:.2g}%"
     record(f"Split of {n_images:,} images by their boxes", seconds, "s", detail=detail)
 
 
