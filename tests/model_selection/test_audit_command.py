@@ -112,3 +112,14 @@ def test_bad_input(cli, arguments, message):
     status, out, err = cli("audit", *arguments.split())
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_split_warns_of_a_column_that_looks_like_a_group(cli):
+    pl.read_csv("train.csv").with_columns(patient_id=pl.col("site") // 10 + 1).write_csv("x.csv")
+    _, out, err = cli("split", "x.csv", "--folds", 5)
+    assert '"patient_id" looks like a group, and 90 of 90 test rows' in err
+    assert 'Column "patient_id" has 3 values in more than one part' in out
+    assert "Warning" not in cli("split", "x.csv", "--groups", "patient_id").err
+    _, out, err = cli("split", "x.csv", "--balance", "patient_id")
+    assert "Warning" not in err
+    assert "more than one part" not in out

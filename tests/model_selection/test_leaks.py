@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import labellattice as ll
-from labellattice.model_selection import audit_split
+from labellattice.model_selection import audit_split, split, train_test_split
 from labellattice.model_selection._likely_groups import (
     find_shared_groups,
     likely_group_columns,
@@ -163,7 +163,7 @@ def test_shared_groups_against_a_loop(users, are_folds):
         for row in part
     ]
     expected = [("user_id", sum(shared), len(shared))] if any(shared) else []
-    assert find_shared_groups(data, parts, are_folds=are_folds) == expected
+    assert find_shared_groups(data, parts, train=None if are_folds else 1) == expected
 
 
 @pytest.mark.parametrize(
@@ -172,5 +172,16 @@ def test_shared_groups_against_a_loop(users, are_folds):
 def test_the_warning_counts_the_test_rows(form):
     table = form(posts(range(10), author=list("aabbccddce")))
     with pytest.warns(ll.LabelLatticeWarning, match=r'"author".* 1 of 2 test rows \(50%\)'):
-        warn_of_likely_groups(table, [np.arange(8), np.arange(8, 10)])
-    warn_of_likely_groups(table, [np.arange(2, 10), np.arange(2)])
+        warn_of_likely_groups(table, [np.arange(8), np.arange(8, 10)], train=0)
+    warn_of_likely_groups(table, [np.arange(2, 10), np.arange(2)], train=0)
+
+
+def test_the_splitters_warn_and_their_remedy_works():
+    table = posts(range(40), patient=[f"p{row // 10}" for row in range(40)])
+    for data, groups, remedy in [
+        (ll.read(table), "patient", '"'),
+        (table, table["patient"], "table"),
+    ]:
+        with pytest.warns(ll.LabelLatticeWarning, match=f"4 of 4 test rows.*groups={remedy}"):
+            train_test_split(table, stratify=data, test_size=4, random_state=0)
+        assert list(map(len, split(data, [30, 10], groups=groups))) == [30, 10]

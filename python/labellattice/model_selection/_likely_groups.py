@@ -63,21 +63,20 @@ def likely_group_columns(data: Dataset) -> list[str]:
 
 
 def find_shared_groups(
-    data: Dataset, parts: Sequence[Rows], *, are_folds: bool = False
+    data: Dataset, parts: Sequence[Rows], *, train: int | None
 ) -> list[SharedGroups]:
     """The likely groups that straddle training and test, worst first.
 
-    Unless the parts are folds, the largest is for training and the others are tested.
+    `train` is the position of the training part, or `None` for folds.
     """
     import polars as pl
 
     from ._keys import as_keys
 
-    sizes = [len(rows) for rows in parts]
-    part = np.repeat(np.arange(len(parts)), sizes)
-    is_tested = np.full(len(part), True) if are_folds else part != np.argmax(sizes)
+    part = np.repeat(np.arange(len(parts)), [len(rows) for rows in parts])
+    is_tested = np.full(len(part), True) if train is None else part != train
     rows = pl.DataFrame({"part": part, "is_tested": is_tested})
-    is_trained_on = pl.col("part").n_unique() > 1 if are_folds else ~pl.col("is_tested").all()
+    is_trained_on = pl.col("part").n_unique() > 1 if train is None else ~pl.col("is_tested").all()
     found = []
     for name in likely_group_columns(data):
         keys = as_keys(data.column(name).gather(np.concatenate(parts)))
@@ -88,9 +87,9 @@ def find_shared_groups(
 
 
 def warn_of_likely_groups(
-    labels: LabelData, parts: Sequence[Rows], *, are_folds: bool = False
+    labels: LabelData, parts: Sequence[Rows], *, train: int | None, balance: object = None
 ) -> None:
-    """Call this after a split that was given no groups."""
+    """For a split without groups. A column that `balance` names is meant to be in every part."""
     if len(parts) < 2 or not polars_can_run():
         return
     if not isinstance(labels, Dataset):
@@ -100,10 +99,15 @@ def warn_of_likely_groups(
             return
     from ._keys import as_dataset
 
-    if found := find_shared_groups(as_dataset(labels), parts, are_folds=are_folds):
+    balance = list(balance.values()) if isinstance(balance, dict) else balance
+    columns = balance if isinstance(balance, list | tuple) else [balance]
+    balanced = {_letters(each) for each in columns if isinstance(each, str)}
+    shared = find_shared_groups(as_dataset(labels), parts, train=train)
+    if found := [each for each in shared if _letters(each.column) not in balanced]:
         name, n_shared, n_tested = found[0]
+        groups = f'"{name}"' if isinstance(labels, Dataset) else f'table["{name}"]'
         warn(
             f'Column "{name}" looks like a group, and {n_shared:,} of {n_tested:,} test rows '
             f"({n_shared / n_tested:.0%}) share its value with a training row, which flatters a "
-            f'model. To keep such rows together, give groups="{name}" (--groups).'
+            f"model. To keep such rows together, give groups={groups} (--groups)."
         )

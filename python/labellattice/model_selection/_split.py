@@ -13,6 +13,7 @@ from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.options import RandomState, flag, resolve_seed
 from ._counts import instance_counts
+from ._likely_groups import warn_of_likely_groups
 from ._rows import Rows, check_length, number_groups, take_rows
 from ._sizes import Sizes, part_sizes, train_test_sizes
 from ._strata import column_named, strata_of
@@ -110,6 +111,8 @@ def train_test_split(
     sizes = train_test_sizes(train_size, test_size, data.n_rows)
     shuffle, seed = flag(shuffle, "shuffle"), resolve_seed(random_state)
     parts = assign_rows(data, sizes, groups, seed, counts=counts, balance=balance)
+    if groups is None:
+        warn_of_likely_groups(stratify, parts, train=0, balance=balance)
     if shuffle:
         # Unlike a Generator's, the stream of a RandomState is the same in every NumPy version.
         random = np.random.RandomState(divmod(seed, 2**32))

@@ -75,6 +75,7 @@ def split(
     from ..._io.writing import save as save_files
     from ..._support.atomic import all_or_none
     from ...model_selection import audit_split
+    from ...model_selection._likely_groups import warn_of_likely_groups
     from ...model_selection._sizes import fold_sizes, part_sizes
     from ...model_selection._split import assign_rows
 
@@ -85,7 +86,7 @@ def split(
     ]
     data = inputs.read_stacked(reserved=[*([] if groups is None else [groups]), *(balance or [])])
     as_images = column is None and keeps_image_format(data, output)
-    context = as_nonempty_context(data)
+    as_nonempty_context(data)
     if folds is None:
         plan = part_sizes(wanted, len(data))
         if len(wanted) > 1 and sum(wanted) == 100 and len(data) > 100:
@@ -101,7 +102,11 @@ def split(
     others = {name: write_back.column(data, name, option="--balance") for name in balance or []}
     parts = assign_rows(data, plan, members, seed, balance=others)
     named = dict(zip(part_names, parts, strict=True))
-    audit = audit_split(context, named, groups=members, train=None if folds else "auto")
+    spread = [name for name in others if name in data.column_names]
+    audit = audit_split(data, named, groups=members, train=None if folds else "auto", ignore=spread)
+    if groups is None:
+        train = None if audit.train is None else part_names.index(audit.train)
+        warn_of_likely_groups(data, parts, train=train, balance=balance)
 
     if as_images:
         files = image_files(data, named, output, plot, are_folds=folds is not None, force=force)
