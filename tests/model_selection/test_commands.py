@@ -45,7 +45,8 @@ def test_parts_have_all_columns_and_the_audit_is_printed(cli):
 def test_the_command_gives_the_split_of_the_library(cli):
     options = "--sizes", "50%,0.25,5", "--names", "a,b,c", "--seed", 3, "-o", "new/parts"
     result = json.loads(cli("split", "posts.csv", *options, "--json").out)
-    parts = ll.model_selection.split(ll.read("posts.csv"), [0.5, 0.25, 5], random_state=3)
+    with pytest.warns(ll.LabelLatticeWarning, match='"author" looks like a group'):
+        parts = ll.model_selection.split(ll.read("posts.csv"), [0.5, 0.25, 5], random_state=3)
     assert [Path(file).name for file in result["files"]] == [f"posts-{n}.csv" for n in "abc"]
     for file, rows, audited in zip(result["files"], parts, result["by_part"], strict=True):
         assert table(file).equals(POSTS[rows])

@@ -32,7 +32,7 @@ Y = COUNTS > 0
 RANDOM = np.random.default_rng(1)
 SITE, AGE = RANDOM.choice(["north", "south", "west"], 200), RANDOM.normal(50, 15, 200)
 NAMES = ["gull", "pier", "boat", "buoy"]
-TABLE = pl.DataFrame(COUNTS, NAMES).with_columns(site=SITE, age=AGE, patient=np.arange(200) // 2)
+TABLE = pl.DataFrame(COUNTS, NAMES).with_columns(site=SITE, age=AGE, ward=np.arange(200) // 2)
 
 
 def read(table=TABLE):
@@ -152,7 +152,7 @@ def test_every_form_of_balance_gives_one_split():
 
 
 def test_all_splitters_take_column_names():
-    data, options = read(), {"groups": "patient", "balance": "site"}
+    data, options = read(), {"groups": "ward", "balance": "site"}
     arrays = {"groups": np.arange(200) // 2, "balance": SITE, "counts": COUNTS}
     expected = [part.tolist() for part in split(Y, [0.5, 0.5], random_state=0, **arrays)]
     assert [test.tolist() for _, test in LabelsetKFold(2).split(None, data, **options)] == expected
@@ -205,7 +205,7 @@ def test_bad_counts(counts, message):
     ("options", "message"),
     [
         ({"balance": ["site", "aeg"]}, 'no column "aeg" for balance.*"age"'),
-        ({"groups": "patients"}, 'no column "patients" for groups.*"patient"'),
+        ({"groups": "wards"}, 'no column "wards" for groups.*"ward"'),
         ({"balance": [SITE, AGE[:5]]}, 'Column "1" of balance has 5 rows'),
         ({"balance": {"tags": [["a"]] * 200}}, "several values in a row"),
         ({"balance": 3}, "balance is a int"),

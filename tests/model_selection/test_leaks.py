@@ -183,5 +183,7 @@ def test_the_splitters_warn_and_their_remedy_works():
         (table, table["patient"], "table"),
     ]:
         with pytest.warns(ll.LabelLatticeWarning, match=f"4 of 4 test rows.*groups={remedy}"):
+            split(data, [4, 36], random_state=0)
+        with pytest.warns(ll.LabelLatticeWarning, match="4 of 4 test rows"):
             train_test_split(table, stratify=data, test_size=4, random_state=0)
         assert list(map(len, split(data, [30, 10], groups=groups))) == [30, 10]

@@ -60,7 +60,11 @@ def split(
     """
     data = as_dataset_or_context(labels)
     plan = part_sizes(sizes, data.n_rows)
-    return assign_rows(data, plan, groups, random_state, counts=counts, balance=balance)
+    parts = assign_rows(data, plan, groups, random_state, counts=counts, balance=balance)
+    if groups is None:
+        largest = int(np.argmax([len(rows) for rows in parts]))
+        warn_of_likely_groups(labels, parts, train=largest, balance=balance)
+    return parts
 
 
 def train_test_split(
