@@ -29,13 +29,19 @@ def release(request):
 
 
 def broken_facts(released, current):
-    """A parameter that was required may gain a default, as every old call still gives it."""
+    """A positional parameter that was required may gain a default, as every old call gives it.
+
+    Others may not, since their facts are the same as those of `*args` and `**kwargs`.
+    """
+    positional = {
+        fact.partition(" at position ")[0] for fact in released if " at position " in fact
+    }
     optional = {fact.partition("=")[0] for fact in current if " takes " in fact}
     required = dict(filter(None, map(requirement, current)))
 
     def holds(fact):
         if not (old := requirement(fact)):
-            return fact in optional
+            return fact in positional and fact in optional
         return old[0] in required and required[old[0]] <= old[1]
 
     return sorted(fact for fact in released - current if not holds(fact))
@@ -72,6 +78,12 @@ def test_the_released_interface_is_all_there(release):
 def test_the_guard_passes_additions_and_fails_changes(later, is_compatible):
     released = set(interface.parameter_facts("f", lambda labels, size=2, *, seed=0: 0))
     assert (not broken_facts(released, set(interface.parameter_facts("f", later)))) == is_compatible
+
+
+@pytest.mark.parametrize("released", [lambda *rest: 0, lambda **rest: 0])
+def test_the_guard_fails_many_arguments_that_become_one(released):
+    old, new = (set(interface.parameter_facts("f", f)) for f in (released, lambda rest=None: 0))
+    assert broken_facts(old, new) == ["f takes rest"]
 
 
 @pytest.mark.parametrize("name", DATA_FILES)
