@@ -57,7 +57,8 @@ def test_json_a_plot_and_ignored_columns(cli):
         ["Post 88", "Post 89"],
     ]
     assert "sun" in Path("a.svg").read_text("utf-8")
-    ignored = "--ignore", "id", "--ignore", "text"
+    assert "--ignore" in cli("audit", "train.csv", "test.csv").err
+    ignored = "--ignore", "ID", "--ignore", "text"
     assert cli("audit", "train.csv", "test.csv", "--strict", *ignored).status == 0
 
 
@@ -88,6 +89,8 @@ def test_text_cannot_steer_the_terminal(cli):
         ("labels/train/ labels/val/", "train val"),
         ("posts.csv posts-new.csv", "posts posts-new"),
         ("posts.csv posts.tsv", "csv tsv"),
+        ("raw/test.csv new/train.csv", "raw/test.csv new/train.csv"),
+        ("v10/train.csv v2/train.csv", "v10 v2"),
         ("/a.csv b.csv", "/a.csv b.csv"),
     ],
 )

@@ -1,6 +1,7 @@
 """Separate data sets, the values that they share, and columns that look like groups."""
 
 import pickle
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,44 @@ def test_ids_match_however_each_part_stores_them():
     assert grouped.repeats.is_empty()
 
 
+@pytest.mark.parametrize(
+    ("train", "test", "shared"),
+    [
+        ([6, 7], ["7.0", "8.0"], "7"),
+        (["6", "7"], ["7.0", "7.05"], "7"),
+        ([6, 7], [7.0, 7.5], "7"),
+        ([date(2020, 1, 1), date(2020, 1, 2)], ["2020-01-02", "2020-01-03"], "2020-01-02"),
+    ],
+)
+def test_groups_match_however_each_part_stores_them(train, test, shared):
+    parts = {"train": posts([0, 1], batch=train), "test": posts([2, 3], batch=test)}
+    assert audit_split(parts, groups="batch").leaked_groups["group"].to_list() == [shared]
+
+
+def test_ids_match_those_that_were_saved_as_floats():
+    parts = {"train": posts([0, 1], id=["6", "7"]), "test": posts([2, 3], id=["7.0", "8.0"])}
+    assert audit_split(parts).repeats["examples"].to_list() == [["7"]]
+
+
+@pytest.mark.parametrize(("name", "is_leak"), [("id", 0), ("image_id", 0), ("patient_id", 1)])
+def test_row_numbers_in_any_order_are_no_leak_unless_they_name_groups(name, is_leak):
+    train, test = posts(range(4), **{name: [2, 4, 1, 3]}), posts([4, 5], **{name: [2, 1]})
+    assert len(audit_split({"train": train, "test": test}).repeats) == is_leak
+
+
+def test_texts_under_different_names_are_said_to_be_uncompared():
+    parts = {"train": posts(range(4)), "test": posts(range(4)).rename({"text": "body"})}
+    note = 'Columns not compared, as only one part has them: "text", "body".'
+    assert note in audit_split(parts).notes
+    assert note not in audit_split(parts, ignore=["Text", "body"]).notes
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_lazy_frame_raises_no_warning_of_polars():
+    table = posts(range(8)).lazy()
+    assert audit_split(table, split(table, [4, 4], random_state=0)).problems == ()
+
+
 def test_a_text_that_several_people_labelled_is_still_a_text():
     parts = {"train": posts(np.arange(600) // 4), "test": posts(range(149, 200))}
     assert audit_split(parts).repeats["examples"].to_list() == [["Post 149"]]
@@ -118,7 +157,7 @@ A, B = posts(range(4)), posts(range(4, 8), site=["x", None, "y", "z"])
         ({"a": np.eye(3), "b": np.eye(3)}, {"groups": "site"}, "no columns beside the labels"),
         ({"a": A, "b": B}, {"groups": range(8)}, "a dict with the groups"),
         ({"a": A, "b": B}, {"groups": {"a": [1], "b": [2]}}, 'Part "a": groups has 1 row'),
-        ({"a": A, "b": B}, {"ignore": ["txt"]}, 'no column "txt" to ignore.*"text"'),
+        ({"a": A, "b": B}, {"ignore": ["txt"]}, 'no column "txt" for ignore.*"text"'),
         ({"a": A, "b": B}, {"train": "c"}, "names no part"),
     ],
 )
@@ -144,6 +183,8 @@ def test_parts_without_a_common_label_are_doubted():
         ("patient", [0.5, 0.5, 0.1, 0.1, 0.2, 0.2], False),
         ("username", [0, 0, 0, 0, 2, 3], False),
         ("patient", ["yes", "no"] * 3, False),
+        ("subject", ["art", "law", "20th century"] * 2, False),
+        ("Subject", ["S01", "S02", "S03"] * 2, True),
         ("family", list("aabbcc"), False),
     ],
 )

@@ -135,6 +135,7 @@ def _audit(
         _repeats=FrozenTable(repeats.table),
         _compared_columns=repeats.compared,
         _row_number_columns=repeats.row_numbers,
+        _unmatched_columns=repeats.unmatched,
         _unseen=unnamed.take(of_sets.unseen_rows),
         _lost=unnamed.take(of_sets.lost_rows),
         _n_unseen_alone=of_sets.unseen_alone,

@@ -58,6 +58,7 @@ class SplitAudit(Displayed):
     _repeats: FrozenTable
     _compared_columns: tuple[str, ...]
     _row_number_columns: tuple[str, ...]
+    _unmatched_columns: tuple[str, ...]
     _unseen: Context
     _lost: Context
     _n_unseen_alone: int
@@ -170,6 +171,7 @@ class SplitAudit(Displayed):
             "Labels missing from training": labels.filter("untrained")["label"],
             "Labels that no row has": labels.filter(count=0)["label"],
             "Columns not compared, as they only number each part's rows": self._row_number_columns,
+            "Columns not compared, as only one part has them": self._unmatched_columns,
         }
         notes = list(self.problems)
         notes += [f"{text}: {quote_names(names)}." for text, names in named.items() if len(names)]

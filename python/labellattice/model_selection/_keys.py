@@ -21,7 +21,8 @@ def as_dataset(labels: LabelData, reserved: Sequence[str] = ()) -> Dataset:
     """Label data with any other columns that it has. The `reserved` ones are never labels."""
     if isinstance(labels, Dataset):
         return labels
-    if hasattr(labels, "columns") or hasattr(labels, "column_names"):
+    # A lazy frame warns when asked for `columns`, so that comes last.
+    if any(hasattr(labels, name) for name in ("collect_schema", "column_names", "columns")):
         frame = as_frame(labels)
         if is_frame(frame) and (reserved or needs_inference(frame)):
             return read_with(labels, Options(reserved=tuple(reserved)), None)
@@ -57,7 +58,8 @@ def stack_keys(columns: Sequence[pl.Series]) -> pl.Series | None:
     keys = [own for column in columns if (own := as_keys(column)) is not None]
     if len(keys) < len(columns):
         return None
-    stacked = pl.concat(keys)
+    # pandas saves 7 as "7.0" once a column has an empty cell.
+    stacked = pl.concat(keys).str.replace(r"^([0-9]+)\.0$", "$1")
     # "007" is read as 7 from a file in which the whole column is numbers.
     has_numbers = any(column.dtype.is_numeric() for column in columns)
     return stacked.str.replace(r"^0+([0-9]+)$", "$1") if has_numbers else stacked

@@ -33,6 +33,13 @@ class SharedGroups(NamedTuple):
     n_tested: int
 
 
+def _header(labels: object) -> list[object]:
+    """The column names of a table. Other label data has none."""
+    if hasattr(labels, "collect_schema"):  # A lazy frame warns when asked for `columns`.
+        return list(labels.collect_schema())
+    return list(getattr(labels, "column_names", None) or getattr(labels, "columns", ()))
+
+
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
@@ -57,7 +64,9 @@ def likely_group_columns(data: Dataset) -> list[str]:
         # "user" and "username" are also words, and so features of data made from text.
         is_word_count = keys.is_in(["0", "1"]).all() or (keys == "0").sum() > len(keys) / 2
         is_flag = _OWNER.fullmatch(_letters(name)) and keys.drop_nulls().n_unique() <= 2
-        if not (is_word_count or is_flag):
+        # People in a study are numbered, as in "S01". A subject such as "law" is a topic.
+        is_topic = _letters(name) == "subject" and not keys.str.contains("[0-9]").all()
+        if not (is_word_count or is_flag or is_topic):
             found.append(name)
     return found
 
@@ -92,11 +101,9 @@ def warn_of_likely_groups(
     """For a split without groups. A column that `balance` names is meant to be in every part."""
     if len(parts) < 2 or not polars_can_run():
         return
-    if not isinstance(labels, Dataset):
-        # A table is read a second time only if its header gives a reason to.
-        header = getattr(labels, "column_names", None) or getattr(labels, "columns", ())
-        if not any(map(_has_group_name, header)):
-            return
+    # A table is read a second time only if its header gives a reason to.
+    if not (isinstance(labels, Dataset) or any(map(_has_group_name, _header(labels)))):
+        return
     from ._keys import as_dataset
 
     balance = list(balance.values()) if isinstance(balance, dict) else balance

@@ -10,8 +10,7 @@ import numpy as np
 import polars as pl
 
 from .._data.dataset import Dataset
-from .._support.errors import InputError
-from .._support.wording import nearest_names
+from .._data.options import find_column, option_name
 from ._keys import named_columns, stack_keys
 from ._likely_groups import likely_group_columns
 from ._tally import Tally
@@ -37,6 +36,8 @@ class Repeats(NamedTuple):
     compared: tuple[str, ...]
     row_numbers: tuple[str, ...]
     """Id columns that were left out because they start again in each part."""
+    unmatched: tuple[str, ...]
+    """Text and id columns that were left out because only one part has them."""
 
 
 def find_repeats(
@@ -45,18 +46,17 @@ def find_repeats(
     """The rows of `sources`, one below another, are those that `tally` numbers."""
     columns = [named_columns(data) for data in sources]
     names = [dict.fromkeys(own.names() if own else ()) for own in columns]
-    for name in ignore:
-        if not any(name in own for own in names):
-            known = (each for own in names for each in own)
-            raise InputError(f'There is no column "{name}" to ignore. {nearest_names(name, known)}')
+    known = {name: None for own in names for name in own}
+    ignored = {find_column(name, known, option_name("ignore")) for name in ignore}
     ids = [own.id_column for own in columns if own and own.id_column is not None]
-    always = [*ids, *(name for data in sources for name in likely_group_columns(data))]
+    groups = [name for data in sources for name in likely_group_columns(data)]
+    always = [*ids, *groups]
     other_ids = [name for own in names for name in own if _ID_NAME.fullmatch(name)]
     texts = [name for own in columns if own for name in own.text_columns()]
 
-    found, compared, row_numbers = [], [], []
+    found, compared, row_numbers, unmatched = [], [], [], []
     for name in dict.fromkeys([*always, *other_ids, *texts]):
-        if name in ignore or sum(name in own for own in names) < min(len(sources), 2):
+        if name in ignored:
             continue
         keys = stack_keys(
             [
@@ -70,16 +70,20 @@ def find_repeats(
         is_id = name in always or name in other_ids
         if cells.is_empty() or not (name in always or _tells_rows_apart(cells)):
             continue
-        if (name in ids or name.lower() == "id") and _restarts_in_each_part(cells):
+        if not is_id and cells["key"].str.contains(_DATE_OR_NUMBER).all():
+            continue
+        if sum(name in own for own in names) < min(len(sources), 2):
+            unmatched.append(name)
+        elif is_id and name not in groups and _restarts_in_each_part(cells):
             row_numbers.append(name)
-        elif is_id or not cells["key"].str.contains(_DATE_OR_NUMBER).all():
+        else:
             compared.append(name)
             shared = cells.filter(pl.col("part").n_unique().over("key") > 1)
             if not shared.is_empty():
                 found.append((name, *_summary(shared, tally.train, part_names)))
     table = pl.DataFrame(found, _SCHEMA, orient="row")
     table = table.sort("rows", descending=True, maintain_order=True)
-    return Repeats(table, tuple(compared), tuple(row_numbers))
+    return Repeats(table, tuple(compared), tuple(row_numbers), tuple(unmatched))
 
 
 def _tells_rows_apart(cells: pl.DataFrame) -> bool:
@@ -94,10 +98,9 @@ def _tells_rows_apart(cells: pl.DataFrame) -> bool:
 
 
 def _restarts_in_each_part(cells: pl.DataFrame) -> bool:
-    """Whether each part counts its rows from 0, or from 1."""
-    offsets = cells.select(
-        pl.col("key").cast(pl.Int64, strict=False) - pl.int_range(pl.len()).over("part")
-    )
+    """Whether each part numbers its rows from 0, or from 1, in any order."""
+    numbers = pl.col("key").cast(pl.Int64, strict=False)
+    offsets = cells.select((numbers.sort() - pl.int_range(pl.len())).over("part"))
     return offsets["key"].unique().head(2).to_list() in ([0], [1])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from .._data.context import Context, as_nonempty_context
 from .._data.dataset import Dataset
@@ -14,15 +15,17 @@ from .._data.options import LABEL_COLUMNS
 from .._io.stacking import stack
 from .._support.errors import InputError, warn
 from .._support.wording import quote_names
-from ._keys import as_dataset, group_column, group_values, named_columns, stack_keys
+from ._keys import as_dataset, as_keys, group_column, group_values, named_columns, stack_keys
 from ._rows import Rows, number_groups
 
 
+def says_training(name: str) -> bool:
+    return bool(re.search(r"(?<![a-z])train(ing)?(?![a-z])", name, re.IGNORECASE))
+
+
 def training_name(names: Sequence[str]) -> str:
-    """The first name with the word "train" or "training", or else the first name."""
-    word = re.compile(r"(?<![a-z])train(ing)?(?![a-z])", re.IGNORECASE)
-    named = [name for name in names if word.search(name)]
-    return min(named, key=len) if named else names[0]
+    """The shortest name with the word "train" or "training", or else the first name."""
+    return min(filter(says_training, names), key=len, default=names[0])
 
 
 def read_data_sets(given: Any, groups: Any) -> dict[str, Dataset]:
@@ -103,6 +106,12 @@ def stack_groups(parts: Mapping[str, Dataset], groups: Any) -> list[Any]:
         except InputError as error:
             raise InputError(f'Part "{name}": {error}') from None
         values += [names[number] for number in of_row.tolist()]
-    # One file may have numbers in the column and another text, so the keys are made together.
-    keys = stack_keys(columns) if is_column else None
+    # One file may have numbers or dates where another has text, so the keys are made together.
+    keys = stack_keys(list(map(_spell_out, columns))) if is_column else None
     return values if keys is None else keys.to_list()
+
+
+def _spell_out(column: pl.Series) -> pl.Series:
+    """Fractions and dates as text. They have no keys of their own, but may be named as groups."""
+    is_fractions = column.dtype.is_float() and as_keys(column) is None
+    return column.cast(pl.String) if is_fractions or column.dtype == pl.Date else column

@@ -14,7 +14,7 @@ import typer
 from ..._support.errors import InputError
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot
-from ..output import print_json
+from ..output import print_json, tell
 
 if TYPE_CHECKING:
     from ..._data.dataset import Dataset
@@ -71,18 +71,25 @@ def audit(
         print_json({"files": inputs.paths, **result._plain()})
     else:
         print(result)
+    if len(result.repeats):
+        tell("If the values of a column may be in several parts, name it with --ignore.")
     if strict and result.problems:
         raise typer.Exit(1)
 
 
 def _part_names(paths: list[str]) -> list[str]:
     """What tells the paths apart: "train" and "test" for a/b-train.csv and a/b-test.tsv."""
+    from ...model_selection._separate import says_training
+
     words = [re.split(r"(?<=[-_./\\])", os.path.normpath(path)) for path in paths]
     n_words = min(map(len, words))
     start = next((at for at in range(n_words) if len({own[at] for own in words}) > 1), n_words - 1)
     rests = ["".join(own[start:]) for own in words]
     folders = [Path(rest).parts[0] if Path(rest).parts else "" for rest in rests]
-    for names in ([folder.partition(".")[0] for folder in folders], rests, paths):
+    stems = [folder.partition(".")[0] for folder in folders]
+    if sum(map(says_training, rests)) == 1 and not any(map(says_training, stems)):
+        stems = rests  # The folders of raw/test.csv and new/train.csv hide which is for training.
+    for names in (stems, rests, paths):
         if len(set(names)) == len(paths) and all(name.strip("/\\") for name in names):
             return names
     raise InputError(f"{max(paths, key=paths.count)} is given twice. Give each part once.")
