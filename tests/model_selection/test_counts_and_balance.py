@@ -113,6 +113,21 @@ def test_only_the_order_of_numbers_and_dates_matters():
     assert parts_of(Y, balance=days) == parts_of(Y, balance=AGE) == parts_of(Y, balance=AGE**3)
 
 
+def test_the_dates_of_a_data_set_are_balanced_by_deciles():
+    days = np.datetime64("2020-01-01") + AGE.argsort().argsort()
+    expected = parts_of(read(), balance=AGE)
+    assert parts_of(read(), balance=list(days)) == expected
+    for column in (pl.Series(days), pl.Series(days).cast(pl.Datetime), days.astype(str)):
+        assert parts_of(read(TABLE.with_columns(day=column)), balance="day") == expected
+
+
+def test_a_categorical_of_numbers_is_balanced_by_each_value():
+    codes = np.arange(200) % 20
+    expected = parts_of(Y, balance=codes.astype(str))
+    assert parts_of(Y, balance=pd.DataFrame({"site": pd.Categorical(codes)})) == expected
+    assert parts_of(Y, balance=codes) != expected
+
+
 def test_missing_values_are_one_more_value():
     ages = np.where(np.arange(200) % 4, AGE, np.nan)
     parts = parts_of(Y, balance=ages)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from datetime import date, timedelta
 from decimal import Decimal
@@ -19,6 +20,7 @@ from .._support.errors import InputError, warn
 from ._rows import Rows, check_length, is_missing
 
 N_QUANTILES = 10
+_ISO_DATE = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]([T ][0-9]{2}:.*)?")
 
 
 def column_named(labels: LabelData, name: str, option: str) -> Any:
@@ -90,7 +92,8 @@ def _number_strata(column: Any, name: str, n_rows: int) -> Rows:
         ) from None
     known = [value for value in numbers if not is_missing(value)]
     stratum_of_value = np.zeros(len(numbers), np.int64)
-    if len(known) > N_QUANTILES and _have_quantiles(known):
+    are_codes = str(getattr(column, "dtype", None)) == "category"
+    if len(known) > N_QUANTILES and not are_codes and _have_quantiles(known):
         ascending = [numbers[value] for value in sorted(known)]
         sizes = np.bincount(of_row)[ascending]
         # Equal values go together, to the quantile of the middle one.
@@ -107,6 +110,9 @@ def _number_strata(column: Any, name: str, n_rows: int) -> Rows:
 
 
 def _have_quantiles(values: list[Any]) -> bool:
+    if all(isinstance(value, str) for value in values):
+        # The dates of a file come as such text, which sorts as they do.
+        return all(map(_ISO_DATE.fullmatch, values))
     return all(isinstance(value, Real | Decimal) for value in values) or (
-        len(set(map(type, values))) == 1 and isinstance(values[0], date | timedelta)
+        len(set(map(type, values))) == 1 and isinstance(values[0], date | timedelta | np.datetime64)
     )
