@@ -3,7 +3,9 @@
 import gzip
 import io
 import json
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -126,6 +128,17 @@ def test_coco_files_are_joined_unless_their_ids_clash(cli):
     assert cli("split", "a.json", "b.json", "--output", "parts.csv").status == 0
 
 
+def test_joined_files_give_no_id_to_two_different_records(cli):
+    first, second = coco(), coco(1, first_id=100)
+    first["videos"], second["videos"] = [{"id": 1, "name": "dawn"}], [{"id": 1, "name": "dusk"}]
+    assert (
+        "its videos has the id 1" in cli("split", save("a.json", first), save("b.json", second)).err
+    )
+    second["videos"] = [{"name": "dawn", "id": 1}, {"id": 2, "name": "dusk"}]
+    assert cli("split", "a.json", save("b.json", second), "-o", "c.json").status == 0
+    assert load("c-test.json")["videos"] == second["videos"]
+
+
 def yolo(settings="train: images/all\nval: images/all\n"):
     """Image n has n % 4 boxes of class 0, and one of class 2 if n is odd."""
     for folder in ("images", "labels"):
@@ -218,3 +231,53 @@ def test_all_files_are_written_or_none(cli, source, last):
     assert "exists. Replace it with --force" in cli("split", source, "-o", "out").err
     assert "not a regular file" in cli("split", source, "-o", "out", "--force").err
     assert files() == before
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("holdout,train", ["train", "holdout", None]), ("train,test,tune", ["train", "tune", "test"])],
+)
+def test_other_names_take_the_keys_that_are_left(cli, names, expected):
+    yolo()
+    sizes = ",".join("5" for _ in names.split(","))
+    assert cli("split", "set", "--sizes", sizes, "--names", names, "-o", "out").status == 0
+    settings = yaml.safe_load(Path("out/data.yaml").read_bytes())
+    lists = [settings.get(key) for key in ("train", "val", "test")]
+    assert lists == [name and f"{name}.txt" for name in expected]
+
+
+def test_classes_named_by_numbers_keep_their_ids(cli):
+    yolo()
+    Path("set/data.yaml").write_text("train: images/all\nnames: ['0', '2', '1']\n")
+    assert cli("split", "set", "--label-names", "0,1,2", "-o", "out").status == 0
+    assert yaml.safe_load(Path("out/data.yaml").read_bytes())["names"] == {0: "0", 1: "2", 2: "1"}
+
+
+@pytest.mark.parametrize("name", ["train", "test", "license"])
+def test_an_image_of_any_name_keeps_its_boxes(name):
+    yolo()
+    before = ll.read("set").counts.sum()
+    Path(f"set/images/all/{name}.jpg").touch()
+    Path(f"set/labels/all/{name}.txt").write_text("1 0.5 0.5 0.1 0.1\n")
+    assert ll.read("set").counts.sum() == before + 1
+
+
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize(
+    ("option", "more", "fewer", "left"),
+    [("--sizes", "10,5,5", "15,5", "test.txt"), ("--folds", 3, 2, "fold2")],
+)
+def test_what_an_earlier_split_of_yolo_left_is_named(cli, option, more, fewer, left):
+    yolo()
+    assert "Not of this split" not in cli("split", "set", option, more, "-o", "out").err
+    warning = f'its parts: "{Path("out", left)}". Remove'
+    assert warning in cli("split", "set", option, fewer, "-o", "out", "--force").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_file_name_that_is_not_utf8_is_listed_as_it_is(cli):
+    yolo()
+    Path(os.fsdecode(b"set/images/all/caf\xe9.jpg")).touch()
+    assert "images/all/caf\\xe9.jpg" in ll.read("set").row_names
+    assert cli("split", "set", "--sizes", "100%", "--names", "train", "-o", "out").status == 0
+    assert b"/images/all/caf\xe9.jpg\n" in Path("out/train.txt").read_bytes()

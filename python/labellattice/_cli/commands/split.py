@@ -19,6 +19,7 @@ from ..output import print_json, tell
 
 _USUAL_NAMES = {1: ["sample"], 2: ["train", "test"], 3: ["train", "validation", "test"]}
 _YOLO_NAMES = {2: "train,val", 3: "train,val,test"}
+_ANY_PART = "train|val|validation|dev|test|(fold|part)[0-9]+(-train|-val)?"
 
 
 @with_input_options
@@ -133,7 +134,9 @@ def split(
     if as_images:
         for file in files:
             tell(f"Wrote {file.summary} to {file.path}.")
-        if data._origin.format == "coco" and len(paths) > 1:
+        if data._origin.format == "yolo":
+            _warn_of_earlier_lists(paths, are_folds=folds is not None)
+        elif len(paths) > 1:
             _warn_of_earlier_parts(paths, f"{part_names[0]}-train" if folds else part_names[0])
     elif column is None:
         for path, rows in zip(paths, parts, strict=True):
@@ -153,10 +156,19 @@ def split(
 def _warn_of_earlier_parts(paths: list[Path], first_name: str) -> None:
     """A split into fewer parts, or under other names, replaces only some of an earlier one."""
     start, _, end = paths[0].name.rpartition(f"-{first_name}.")
-    usual = "train|validation|dev|test|(fold|part)[0-9]+(-train|-val)?"
-    pattern = rf"{re.escape(start)}-({usual})\.{re.escape(end)}"
-    files = (path for path in paths[0].parent.glob("*") if re.fullmatch(pattern, path.name))
-    if earlier := sorted(set(files) - set(paths)):
+    pattern = rf"{re.escape(start)}-({_ANY_PART})\.{re.escape(end)}"
+    _warn_of_others(paths[0].parent, pattern, paths)
+
+
+def _warn_of_earlier_lists(paths: list[Path], *, are_folds: bool) -> None:
+    """The same for YOLO, whose parts are lists of images and whose folds are folders."""
+    written = [path.parent for path in paths] if are_folds else paths
+    _warn_of_others(written[0].parent, rf"({_ANY_PART})\.txt|fold[0-9]+", written)
+
+
+def _warn_of_others(folder: Path, pattern: str, written: list[Path]) -> None:
+    found = (path for path in folder.glob("*") if re.fullmatch(pattern, path.name))
+    if earlier := sorted(set(found) - set(written)):
         warn(
             f"Not of this split, and so likely to share rows with its parts: "
             f"{quote_names(earlier)}. Remove what an earlier split left."

@@ -57,22 +57,27 @@ def _append(document: dict[str, Any], other: dict[str, Any]) -> None:
     """Add the records of `other`. Of any other field that both have, the first stays."""
     if _names_by_id(document) != _names_by_id(other):
         raise InputError(f"its categories are not those of the first file. {_REMEDY}")
-    for key in ("images", "annotations"):
-        ids = {_field(record, "id") for record in document.get(key, [])} - {None}
-        for record in other.get(key, []):
-            if _field(record, "id") in ids:
-                raise InputError(
-                    f"one of its {key} has the id {record['id']!r:.40}, as one of an earlier file "
-                    f"does. {_REMEDY}"
-                )
     for key, value in other.items():
-        own = document.setdefault(key, value)
-        if own is value or not (isinstance(own, list) and isinstance(value, list)):
+        own, new = document.setdefault(key, value), value
+        are_lists = isinstance(own, list) and isinstance(value, list)
+        if own is value or key == "categories" or not are_lists:
             continue
-        if key == "images" or any(_field(record, "image_id") is not None for record in value):
-            own += value
-        elif key != "categories":
-            own += [record for record in value if record not in own]
+        if key != "images" and all(_field(record, "image_id") is None for record in value):
+            # What belongs to no image, such as a licence, may be in both files.
+            known = {json.dumps(record, sort_keys=True) for record in own}
+            new = [record for record in value if json.dumps(record, sort_keys=True) not in known]
+        _check_new_ids(key, own, new)
+        own += new
+
+
+def _check_new_ids(key: str, earlier: list[Any], records: list[Any]) -> None:
+    ids = {_field(record, "id") for record in earlier} - {None}
+    for record in records:
+        if _field(record, "id") in ids:
+            raise InputError(
+                f"one of its {key:.40} has the id {record['id']!r:.40}, as one of an earlier file "
+                f"does. {_REMEDY}"
+            )
 
 
 def _names_by_id(document: dict[str, Any]) -> dict[Any, Any]:

@@ -178,9 +178,10 @@ def _images_in(folder: Path) -> list[_Image]:
         [folder, swap_folder(folder, "images", "labels"), swap_folder(folder, "labels", "images")]
     )
     files = dict.fromkeys(path for twin in twins if twin.is_dir() for path in files_under(twin))
-    label_files = dict.fromkeys(filter(_is_label_file, files))
+    label_files = list(filter(_is_label_file, files))
+    # Any name will do for the label file of an image, even "train.txt".
     images = [
-        _Image(path, next(filter(label_files.__contains__, _label_files_of(path)), None))
+        _Image(path, next(filter(files.__contains__, _label_files_of(path)), None))
         for path in files
         if path.suffix.lower() in _IMAGES
     ]
@@ -251,7 +252,9 @@ def _dataset(
     rows = [row for row, own in enumerate(classes) for _ in own]
     boxes = (rows, [position[each] for own in classes for each in own])
     relative = (os.path.relpath(image.path, home).replace(os.sep, "/") for image in images)
-    cells = {"image": pl.Series(relative, dtype=pl.String)}
+    # A file's name need not be UTF-8, but a column's text must.
+    texts = (os.fsencode(name).decode(errors="backslashreplace") for name in relative)
+    cells = {"image": pl.Series(texts, dtype=pl.String)}
     if images[0].split:
         cells["split"] = pl.Series([image.split for image in images])
     layout = YoloSource(tuple(str(image.path) for image in images), names, settings)

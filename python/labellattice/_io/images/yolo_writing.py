@@ -34,8 +34,7 @@ class YoloLists:
 
     def settings(self, folder: Path, lists: Mapping[str, str]) -> bytes:
         """The YAML file for the lists in `folder`, given as file names by the part's name."""
-        rank = {name: _RANK_OF_NAME.get(name.lower(), at) for at, name in enumerate(lists)}
-        ordered = [lists[name] for name in sorted(lists, key=rank.__getitem__)]
+        ordered = [lists[name] for name in _in_order_of_roles(list(lists))]
         # Ultralytics wants the key "val" even if it is empty, and looks for a relative "path" in
         # a folder of its own.
         places = {"path": os.path.abspath(folder), "train": None, "val": None}
@@ -50,6 +49,14 @@ def check_n_parts(n_parts: int) -> None:
             f"YOLO has only train, val and test, too few for {n_parts:,} parts. Give at most "
             "three sizes, or --folds."
         )
+
+
+def _in_order_of_roles(names: list[str]) -> list[str]:
+    """A name such as "train" claims its role, and the other names take those that are left."""
+    claims = {name: _RANK_OF_NAME[name.lower()] for name in names if name.lower() in _RANK_OF_NAME}
+    free = (rank for rank in range(len(_ROLES)) if rank not in claims.values())
+    ranks = {name: claims[name] if name in claims else next(free) for name in names}
+    return sorted(names, key=ranks.__getitem__)
 
 
 def _image_paths(paths: list[str]) -> list[str]:
@@ -82,7 +89,8 @@ def _class_names(data: Dataset, sources: Sequence[YoloSource]) -> dict[int, str]
                     "Split each alone."
                 )
     if (own := data._origin.own_labels) is not None:
-        if all(name == str(own.get(name)) for name in names.values()):
+        # Classes that had only their ids for names take the given names, used or not.
+        if all(name == str(at) and own.get(name) == at for at, name in names.items()):
             return dict(enumerate(data.label_names))
         names |= {at: data.label_names[own[name]] for at, name in names.items() if name in own}
     if (last := max(names, default=-1)) >= _MAX_CLASSES:
