@@ -26,6 +26,12 @@ def test_a_pandas_index_names_rows(index):
     assert by_index == audit_split(frame, [range(8), range(8, 12)])
 
 
+def test_a_pandas_index_is_not_taken_for_the_id_column():
+    frame = pd.DataFrame({"id": range(11, -1, -1), "tags": [["sea"]] * 8 + [["sun"]] * 4})
+    by_index = audit_split(frame, {"train": frame.index[:8], "test": frame.index[8:]})
+    assert by_index == audit_split(frame, {"train": range(8), "test": range(8, 12)})
+
+
 def test_names_may_be_an_array_of_objects():
     frame = FRAME.set_axis(list("abcdefghijkl"))
     assert ll.Context(frame).take(frame.index.to_numpy()[[2, 0]]).row_names == ("c", "a")

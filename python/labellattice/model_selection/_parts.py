@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -57,6 +58,23 @@ def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
     else:
         named = {str(at): _part_positions(rows, at, context) for at, rows in enumerate(given)}
     return named_parts(named, train)
+
+
+def named_by_index(context: Context, labels: Any, parts: Any) -> Context:
+    """A pandas index among the parts names rows as the table's index does, not as its id column."""
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(labels, pandas.DataFrame) and _holds(parts, pandas.Index):
+        return context._with_row_names(tuple(map(str, labels.index)))
+    return context
+
+
+def _holds(parts: Any, kind: type) -> bool:
+    """Whether the first part is of this kind, also in a dict or a list of pairs."""
+    if isinstance(parts, Mapping):
+        parts = list(parts.values())
+    while isinstance(parts, list | tuple) and parts:
+        parts = parts[0]
+    return isinstance(parts, kind)
 
 
 def named_parts(named: Mapping[str, Rows], train: int | str | None) -> Parts:
