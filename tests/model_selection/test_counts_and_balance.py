@@ -114,7 +114,7 @@ def test_only_the_order_of_numbers_and_dates_matters():
 
 
 def test_the_dates_of_a_data_set_are_balanced_by_deciles():
-    days = np.datetime64("2020-01-01") + AGE.argsort().argsort()
+    days = np.datetime64("2020-01-01") + AGE.argsort().argsort().astype("timedelta64[D]")
     expected = parts_of(read(), balance=AGE)
     assert parts_of(read(), balance=list(days)) == expected
     for column in (pl.Series(days), pl.Series(days).cast(pl.Datetime), days.astype(str)):
