@@ -101,6 +101,22 @@ impl CpuPath {
         }
         job.run(portable::Portable)
     }
+
+    /// Calls `work`, which needs no kernel, compiled for this path. That happens only if it is
+    /// marked `#[inline(always)]`.
+    pub fn with_cpu_features<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run(PlainWork(work))
+    }
+}
+
+struct PlainWork<F>(F);
+
+impl<F: FnOnce() -> R, R> Job for PlainWork<F> {
+    type Output = R;
+
+    fn run<K: Kernel>(self, kernel: K) -> R {
+        kernel.with_cpu_features(self.0)
+    }
 }
 
 impl FromStr for CpuPath {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::kernel::{CpuPath, Job, Kernel};
+use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
 /// A context with only its frequent labels, which are numbered from the most frequent.
@@ -262,20 +262,11 @@ impl<'a> Projector<'a> {
     /// Calls `work` on the whole bitset of `words`, compiled with the CPU's own count of bits.
     fn with_dense(&mut self, words: &[Word], work: impl FnOnce(&[u64])) {
         words.iter().for_each(|word| self.dense[word.at as usize] = word.bits);
-        self.path.run(OnBitset(&self.dense, work));
-        words.iter().for_each(|word| self.dense[word.at as usize] = 0);
-    }
-}
-
-struct OnBitset<'a, Work>(&'a [u64], Work);
-
-impl<Work: FnOnce(&[u64])> Job for OnBitset<'_, Work> {
-    type Output = ();
-
-    fn run<K: Kernel>(self, kernel: K) {
-        kernel.with_cpu_features(
+        let dense = &self.dense[..];
+        self.path.with_cpu_features(
             #[inline(always)]
-            || self.1(self.0),
+            || work(dense),
         );
+        words.iter().for_each(|word| self.dense[word.at as usize] = 0);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use crate::kernel::{CpuPath, Job, Kernel};
+use crate::kernel::CpuPath;
 
 pub const LANES: usize = 16;
 
@@ -66,7 +66,10 @@ pub fn sum_over<P: Send, const N: usize>(
     work: impl Fn(&mut P, &mut [Lanes]) -> [Lanes; N] + Sync + Copy,
 ) -> [Lanes; N] {
     if let [part] = parts {
-        return cpu.run(OnePart { work, part, vector });
+        return cpu.with_cpu_features(
+            #[inline(always)]
+            || work(part, vector),
+        );
     }
     let (first, second) = parts.split_at_mut(parts.len() / 2);
     let (front, back) = vector.split_at_mut(first.len() * size);
@@ -75,21 +78,4 @@ pub fn sum_over<P: Send, const N: usize>(
         || sum_over(cpu, second, (back, size), work),
     );
     std::array::from_fn(|at| first[at] + second[at])
-}
-
-struct OnePart<'a, F, P> {
-    work: F,
-    part: &'a mut P,
-    vector: &'a mut [Lanes],
-}
-
-impl<F: Fn(&mut P, &mut [Lanes]) -> R, P, R> Job for OnePart<'_, F, P> {
-    type Output = R;
-
-    fn run<K: Kernel>(self, kernel: K) -> R {
-        kernel.with_cpu_features(
-            #[inline(always)]
-            || (self.work)(self.part, self.vector),
-        )
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::kernel::{CpuPath, Job, Kernel};
+use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
 /// The bitsets may take one word for each label assignment, or this many words if that is more.
@@ -124,10 +124,36 @@ impl Table {
         let mean_length = self.rows.n_ones() / self.rows.n_rows().max(1) + 2;
         let reading_cost = 2 * extent.support as usize * mean_length;
         if labels.len() * (extent.words.len() + 2) > reading_cost
-            || !self.path.run(CountByColumns { table: self, extent, labels, found })
+            || !self.count_by_columns(extent, labels, found)
         {
             self.count_all(extent, tally, found);
         }
+    }
+
+    /// Tells whether it succeeded, which it does if each of the labels has a bitset.
+    fn count_by_columns(
+        &self,
+        extent: &Extent,
+        labels: &[LabelSupport],
+        found: &mut Vec<LabelSupport>,
+    ) -> bool {
+        found.clear();
+        self.path.with_cpu_features(
+            #[inline(always)]
+            || {
+                for &LabelSupport { label, .. } in labels {
+                    let Column::Bitset(bitset) = &self.columns[label as usize] else {
+                        return false;
+                    };
+                    let mut support = 0;
+                    for &(at, word) in &extent.words {
+                        support += (word & bitset[at as usize]).count_ones();
+                    }
+                    found.push(LabelSupport { support, label });
+                }
+                true
+            },
+        )
     }
 
     /// The most rows of `extent` that share a label which not all of them have. The buffers are those
@@ -161,38 +187,5 @@ impl Table {
         for LabelSupport { support, label } in found {
             *support = std::mem::take(&mut tally[*label as usize]);
         }
-    }
-}
-
-/// Tells whether it succeeded, which it does if each of the labels has a bitset.
-struct CountByColumns<'a> {
-    table: &'a Table,
-    extent: &'a Extent,
-    labels: &'a [LabelSupport],
-    found: &'a mut Vec<LabelSupport>,
-}
-
-impl Job for CountByColumns<'_> {
-    type Output = bool;
-
-    fn run<K: Kernel>(self, kernel: K) -> bool {
-        let Self { table, extent, labels, found } = self;
-        found.clear();
-        kernel.with_cpu_features(
-            #[inline(always)]
-            || {
-                for &LabelSupport { label, .. } in labels {
-                    let Column::Bitset(bitset) = &table.columns[label as usize] else {
-                        return false;
-                    };
-                    let mut support = 0;
-                    for &(at, word) in &extent.words {
-                        support += (word & bitset[at as usize]).count_ones();
-                    }
-                    found.push(LabelSupport { support, label });
-                }
-                true
-            },
-        )
     }
 }
