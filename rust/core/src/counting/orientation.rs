@@ -51,6 +51,9 @@ impl Problem {
     ) -> Result<Self> {
         let transposed = Self::transposed(context, min_support, control)?;
         let (mut given, step_as_given) = (None, work_of_a_step(context, min_support));
+        let prepared = |given: Option<Self>| {
+            given.map_or_else(|| Self::as_given(context, min_support, control), Ok)
+        };
         let mut is_transposed = false;
         for (samples, budget) in PROBES {
             let probe = transposed.probe(samples, budget, 0, path, control)?;
@@ -61,15 +64,13 @@ impl Problem {
                 if LEAST_READINGS * (context.n_ones() as u64 + step_as_given) > budget {
                     return Ok(transposed);
                 }
-                let given =
-                    given.map_or_else(|| Self::as_given(context, min_support, control), Ok)?;
+                let given = prepared(given)?;
                 let given_work = given.probe_within(budget, path, control)?.whole_work();
                 return Ok(if given_work < transposed_work { given } else { transposed });
             }
             let mut given_work = f64::INFINITY;
             if step_as_given <= budget {
-                let problem =
-                    given.map_or_else(|| Self::as_given(context, min_support, control), Ok)?;
+                let problem = prepared(given)?;
                 given_work = problem.probe(samples, budget, 0, path, control)?.whole_work();
                 given = Some(problem);
             }
@@ -84,11 +85,7 @@ impl Problem {
                 break;
             }
         }
-        match given {
-            _ if is_transposed => Ok(transposed),
-            Some(given) => Ok(given),
-            None => Self::as_given(context, min_support, control),
-        }
+        if is_transposed { Ok(transposed) } else { prepared(given) }
     }
 }
 

@@ -68,16 +68,13 @@ impl Pruner {
         if is_indexed {
             node.index.extend(kernel, &node.columns[..n_excluded * words], words, 0);
         }
+        let cover_tests_per_unit = match (is_indexed, W) {
+            (true, _) => 1024,
+            (false, 1) => 64,
+            (false, _) => 24,
+        };
         *work += node.n_columns() * words / 8
-            + node.labels.len()
-                * (1 + n_excluded
-                    / if is_indexed {
-                        1024
-                    } else if W == 1 {
-                        64
-                    } else {
-                        24
-                    });
+            + node.labels.len() * (1 + n_excluded / cover_tests_per_unit);
 
         // Equal candidates get equal keys but for their positions, and so end up side by side.
         let position_bits = node.labels.len().next_power_of_two() as u64 - 1;
