@@ -103,6 +103,10 @@ impl ConceptsByExtent {
     }
 }
 
+fn has_label(intent: &[u32], label: u32) -> bool {
+    intent.binary_search(&label).is_ok()
+}
+
 /// Whether `larger` has all of `intent`.
 fn extends(larger: &[u32], intent: &[u32]) -> bool {
     let mut rest = larger.iter();
@@ -149,8 +153,9 @@ impl Finder<'_> {
             // is right if it has the label and the whole intent. Intents can be long, so the second
             // test is made only once for each cover.
             let find = |&(label, digest): &Narrowed| {
-                let has_label = |at: u32| intent(at).binary_search(&label).is_ok();
-                table.get(digest).filter(|slot| least_support <= 1 || has_label(slot.concept))
+                table
+                    .get(digest)
+                    .filter(|slot| least_support <= 1 || has_label(intent(slot.concept), label))
             };
             found.extend(only_long.iter().filter_map(find).map(|slot| slot.concept));
             let mask = (4 * (end - start)).next_power_of_two() - 1;
@@ -331,6 +336,8 @@ mod tests {
 
     #[test]
     fn a_chance_match_below_an_iceberg_is_told_from_a_concept() {
+        assert!(has_label(&[1, 2, 4], 2));
+        assert!(!has_label(&[1, 2, 4], 3));
         assert!(extends(&[1, 2, 4], &[1, 4]));
         assert!(!extends(&[1, 2, 4], &[1, 3]));
     }
