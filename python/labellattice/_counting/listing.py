@@ -14,6 +14,7 @@ from .._data.context import Context, LabelData, as_context
 from .._data.convert.cells import cells_of
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
+from .._support.lists import lists_of
 from .._support.options import flag, resolve_threads
 from .._support.progress import ProgressBar
 from .limits import Limits, resolve_limits
@@ -122,16 +123,8 @@ def extent_column(rows: NDArray[np.int64], supports: Integers) -> pl.Series:
     """The lists of rows of some concepts, from the rows of all in turn."""
     import polars as pl
 
-    check_polars_can_run()
-    concepts = pl.DataFrame({"concept": np.arange(len(supports), dtype=np.uint32)})
-    pairs = pl.DataFrame(
-        {"concept": np.repeat(concepts["concept"].to_numpy(), supports), "extent": rows}
-    )
-    extents = pairs.set_sorted("concept").group_by("concept").agg("extent")
-    # A concept without rows has no group.
-    return concepts.join(extents, on="concept", how="left", maintain_order="left")[
-        "extent"
-    ].fill_null([])
+    offsets = np.append(0, np.cumsum(supports, dtype=np.int64))
+    return lists_of(pl.Series(rows), offsets).alias("extent")
 
 
 def concept_frame(

@@ -6,11 +6,11 @@ import textwrap
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
 
 from .._data.dataset import Dataset
 from .._io.tables.text import as_text
 from .._support.display import cell, printable
+from .._support.lists import lists_of
 
 _WIDTH = 88
 _SHOWN_CHARACTERS = 400
@@ -29,8 +29,7 @@ def review_table(issues: pl.DataFrame, data: Dataset, text: pl.Series | None) ->
     """`issues` with each row's `labels`, and with its `name` and `text` if it has them."""
     rows = issues["row"]
     bits, names = data.to_sparse()[rows.to_numpy()], pl.Series(data.label_names)
-    lists = pa.LargeListArray.from_arrays(bits.indptr, names.gather(bits.indices).to_arrow())
-    table = issues.with_columns(labels=pl.Series(lists))
+    table = issues.with_columns(labels=lists_of(names.gather(bits.indices), bits.indptr))
     if data.context._row_names is not None:
         table.insert_column(1, pl.Series("name", data.row_names).gather(rows))
     return table if text is None else table.with_columns(text=text.gather(rows))

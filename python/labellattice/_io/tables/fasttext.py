@@ -10,8 +10,8 @@ from ..._data.dataset import Dataset
 from ..._data.options import Options
 from ..._data.tables.table import Cells, Part, Style, Table, first_true
 from ..._support.errors import warn
+from ..._support.lists import lists_of
 from ..source import Source
-from .spelling import lists_of
 from .text import as_text
 
 PREFIX = "__label__"

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ..._data.context import Context
 from ..._data.convert.cells import cells_of
 from ..._data.tables.splitting import ANGLES, LIST_TEXT
 from ..._data.tables.table import Cells, is_list
-from ..._support.forks import check_polars_can_run
+from ..._support.lists import lists_of
 
 
 @dataclass(frozen=True)
@@ -63,17 +62,6 @@ class Tags:
         if self.separator == ANGLES:
             return {self.column: ("<" + lists.list.join(ANGLES) + ">").replace("<>", "").alias("")}
         return {self.column: lists.list.join(self.separator or "|")}
-
-
-def lists_of(items: pl.Series, offsets: NDArray[np.int64]) -> pl.Series:
-    """A list column whose rows are the runs of `items` between the offsets."""
-    check_polars_can_run()
-    lengths = np.diff(offsets)
-    owners = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
-    filled = pl.DataFrame({"row": owners, "item": items}).group_by("row", maintain_order=True)
-    lists = filled.agg("item").get_column("item").alias("")
-    lists = lists.extend(items.clear().implode().alias(""))
-    return lists.gather(np.where(lengths > 0, np.cumsum(lengths > 0) - 1, len(lists) - 1))
 
 
 def long_form_lines(labels: Context) -> Context:
