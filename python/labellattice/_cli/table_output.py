@@ -41,7 +41,12 @@ class TableOutput:
                 f"Cannot write a table to {path}. End its name in .csv, .tsv, .xlsx, .parquet or "
                 ".jsonl."
             )
-        self._separator = _announced_separator(data.label_names) if self._kind in FLAT else None
+        if self._kind in FLAT and "" in data.label_names:
+            raise InputError(
+                "A label has an empty name, which a cell cannot tell from no label. "
+                "Write Parquet or JSON Lines."
+            )
+        self._separator = announced_separator(data.label_names) if self._kind in FLAT else None
 
     def write(self, table: pl.DataFrame) -> None:
         """Where a cell cannot hold a list, its labels are joined as those of a concept are."""
@@ -64,14 +69,10 @@ class TableOutput:
         save({self._path: content})
 
 
-def _announced_separator(names: tuple[str, ...]) -> str:
+def announced_separator(names: tuple[str, ...]) -> str:
+    """What joins the labels in a cell. The user is told if it is not the usual one."""
     from .._io.concept_export import SEPARATORS, separator_for
 
-    if "" in names:
-        raise InputError(
-            "A label has an empty name, which a cell cannot tell from no label. "
-            "Write Parquet or JSON Lines."
-        )
     separator = separator_for(names)
     if separator != SEPARATORS[0]:
         tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')

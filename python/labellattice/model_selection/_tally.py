@@ -114,7 +114,8 @@ class LabelsetTally:
         if tally.train is None:
             unseen = in_parts[labelset] == 1
         else:
-            unseen = ~np.isin(labelset, labelset[part == tally.train])
+            is_trained = np.bincount(labelset[part == tally.train], minlength=sets.n_rows) > 0
+            unseen = ~is_trained[labelset]
         self.unseen_rows = tally.rows[unseen]
         self.unseen_by_part = np.bincount(part[unseen], minlength=tally.n_parts)
         self.unseen_alone = int((n_units[labelset[unseen]] == 1).sum())
@@ -145,8 +146,6 @@ class LabelsetTally:
             self.training_keeps = (alone == 0) & in_parts[irreducible].all()
             untrained = irreducible & (in_parts < 2)
         else:
-            untrained = irreducible & ~np.isin(
-                np.arange(sets.n_rows), labelset[part == tally.train]
-            )
+            untrained = irreducible & ~is_trained
             self.training_keeps = np.full(tally.n_parts, not untrained.any())
         self.untrained, self.trainable = int(untrained.sum()), int(is_owed[untrained].sum())

@@ -13,6 +13,7 @@ from ..._support.errors import InputError
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, MinSupport, Progress, parse_min_support
 from ..output import tell
+from ..table_output import announced_separator
 
 
 @with_input_options
@@ -61,7 +62,7 @@ def concepts(
 ) -> None:
     """List the intent and support of every concept in bounded memory, or of the best few."""
     from ..._counting import iter_concepts, top_concepts
-    from ..._io.concept_export import SEPARATORS, as_text, form_of, save, schema_of, separator_for
+    from ..._io.concept_export import SEPARATORS, as_text, form_of, save, schema_of
     from ..._io.write_back import check_outputs
 
     support = parse_min_support(min_support)
@@ -73,9 +74,7 @@ def concepts(
         check_outputs(data, [output])
     elif progress is None and to_terminal and top is None:
         progress = False
-    separator = separator_for(data.label_names) if form == "csv" else SEPARATORS[0]
-    if separator != SEPARATORS[0]:
-        tell(f'A label has "{SEPARATORS[0]}" in its name, so "{separator}" joins the labels.')
+    separator = announced_separator(data.label_names) if form == "csv" else SEPARATORS[0]
 
     given = {"min_size": min_size, "max_size": max_size, "by": by}
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}

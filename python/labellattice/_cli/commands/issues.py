@@ -69,10 +69,12 @@ def issues(
         table = review_table(found.head(top or len(data)), data, texts)
         file.write(table)
         tell(f"Wrote {count_with_noun(table.height, 'row')} to {output}, the most suspect first.")
+        if not json:
+            return
     shown = review_table(found.head(top or _PRINTED_ROWS), data, texts)
     if json:
         print_json({"n_rows": len(data), "issues": shown})
-    elif not output:
+    else:
         print(
             f"The most suspect rows, {shown.height:,} of {len(data):,}, counted from 0. "
             f"A score is the odds of a mistake.\n\n{review_text(shown)}"
