@@ -77,6 +77,14 @@ def test_the_most_concepts_of_a_shape_is_never_passed():
         assert ll.count_concepts(context) <= estimate._most_concepts(context._cells)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_interval_ends_at_the_number_of_all_labelsets(seed):
+    dense = np.random.default_rng(0).random((500, 26)) < 0.93
+    guess = ll.estimate_concepts(dense, samples=50, random_state=seed)
+    assert not guess.is_lower_bound
+    assert guess.low < guess.value <= guess.high <= 2**26
+
+
 def test_factors_share_one_budget():
     cells = ll.Context(np.random.default_rng(0).random((80, 80)) < 0.8)._cells
     problem = _core.counting.Problem(cells, 0)

@@ -150,17 +150,17 @@ def estimate_quietly(
         is_lower_bound |= found.is_lower_bound
 
     is_lower_bound |= relative_variance > _MAX_RELATIVE_VARIANCE
+    possible = counted * math.prod(_most_concepts(factors.contexts[at]) for at in sampled)
     if is_lower_bound:
-        low = value / _MARKOV_FACTOR
-        high = counted * math.prod(_most_concepts(factors.contexts[at]) for at in sampled)
-        value = min(value, Fraction(high))
+        low, high = value / _MARKOV_FACTOR, possible
     else:
         # Rare large subtrees skew the estimate, so the interval runs from value / ratio to
         # value * ratio. The ratio is exp(spread) by its series, because the last digit of math.exp
         # can differ between machines.
         spread = 1.96 * math.sqrt(relative_variance)
         ratio = Fraction(1 + spread + spread * spread / 2)
-        low, high = value / ratio, math.ceil(value * ratio)
+        low, high = value / ratio, min(math.ceil(value * ratio), possible)
+    value = min(value, Fraction(possible))
     bounds = round(value), max(math.floor(min(low, value)), seen), high
     middle, least, most = (bound - factors.surplus for bound in bounds)
     return Estimate(middle, least, most, is_exact, is_lower_bound)
