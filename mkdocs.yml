@@ -48,39 +48,45 @@ plugins:
             show_symbol_type_heading: true
 
 nav:
-  - Overview: index.md
-  - Tutorial: tutorial.md
-  - Guide:
+  - Start:
+      - index.md
+      - Tutorial: tutorial.md
       - The report: report.md
+      - Pitfalls: pitfalls.md
+  - Bring your data:
       - File formats: formats.md
       - Tables: tables.md
       - Writing files: writing.md
+  - Count and explore:
       - Counting: counting.md
       - Lattices: lattices.md
-      - Rules: rules.md
       - Measures and the triangle: measures.md
       - Dependence: dependence.md
+  - Check labels:
+      - Finding wrong labels: issues.md
+      - Rules: rules.md
+  - Split:
       - Splitting: splitting.md
       - Auditing a split: audits.md
-      - Classifiers: classifiers.md
-      - Logistic regression: logistic.md
+  - Get more from a model:
       - From scores to labels: scores.md
-      - Finding wrong labels: issues.md
-  - Commands: commands.md
-  - Pitfalls: pitfalls.md
-  - API reference:
-      - api/index.md
-      - api/data.md
-      - api/lattices.md
-      - api/rules.md
-      - api/measures.md
-      - api/evaluation.md
-      - api/issues.md
-      - datasets: api/datasets.md
-      - dependence: api/dependence.md
-      - model_selection: api/model_selection.md
-      - classifiers: api/classifiers.md
-      - plot: api/plot.md
+      - Logistic regression: logistic.md
+      - Classifiers: classifiers.md
+  - Reference:
+      - Commands: commands.md
+      - Python API:
+          - api/index.md
+          - api/data.md
+          - api/lattices.md
+          - api/rules.md
+          - api/measures.md
+          - api/evaluation.md
+          - api/issues.md
+          - datasets: api/datasets.md
+          - dependence: api/dependence.md
+          - model_selection: api/model_selection.md
+          - classifiers: api/classifiers.md
+          - plot: api/plot.md
   - Benchmarks:
       - benchmarks/index.md
       - Counting: benchmarks/counting.md
@@ -98,6 +104,7 @@ nav:
       - Finding wrong labels: benchmarks/issues.md
       - Awkward shapes: benchmarks/cliffs.md
       - The report: benchmarks/report.md
-  - Reproducing the paper: paper.md
-  - Architecture: architecture.md
-  - Design of the search: design.md
+  - Background:
+      - Reproducing the paper: paper.md
+      - Architecture: architecture.md
+      - Design of the search: design.md
