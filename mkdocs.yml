@@ -77,15 +77,15 @@ nav:
       - Python API:
           - api/index.md
           - api/data.md
-          - api/lattices.md
-          - api/rules.md
-          - api/measures.md
-          - api/evaluation.md
-          - api/issues.md
           - datasets: api/datasets.md
+          - api/lattices.md
+          - api/measures.md
           - dependence: api/dependence.md
+          - api/issues.md
+          - api/rules.md
           - model_selection: api/model_selection.md
           - classifiers: api/classifiers.md
+          - api/evaluation.md
           - plot: api/plot.md
   - Benchmarks:
       - benchmarks/index.md
