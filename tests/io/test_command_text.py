@@ -13,8 +13,8 @@ import pytest
 
 import labellattice as ll
 
-NAMES = ["red\x1b[31m", "csi\x9b2J\x7f", "end\ufffe\uffff", "海é"]
-CONTROLS = "[\0-\x09\x0b-\x1f\x7f-\x9f]"
+NAMES = ["red\x1b[31m", "csi\x9b2J\x7f\u202e\u2067", "end\ufffe\uffff", "海é"]
+CONTROLS = "[\0-\x09\x0b-\x1f\x7f-\x9f\u202e\u2067]"
 FILE = "a\x1b[1m\ufffe.arff" if sys.platform == "linux" else "a.arff"
 
 

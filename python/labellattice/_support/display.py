@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     import polars as pl
 
 _SHOWN_ROWS = 20
-CONTROL_CHARACTERS = (*range(32), *range(127, 160))
+# Unicode's line and paragraph separators, and the embeddings, overrides and isolates that reorder
+# the rest of a line. Joiners and direction marks are not among them, since real words have those.
+_LAYOUT_CONTROLS = (*range(0x2028, 0x202F), *range(0x2066, 0x206A))
+CONTROL_CHARACTERS = (*range(32), *range(127, 160), *_LAYOUT_CONTROLS)
 # Surrogates stand for the bytes of a file's name that are not UTF-8.
 _NOT_IN_XML = (*range(0xD800, 0xE000), 0xFFFE, 0xFFFF)
-_SPELT_OUT = {code: f"\\x{code:02x}" for code in CONTROL_CHARACTERS} | {
-    code: f"\\u{code:04x}" for code in _NOT_IN_XML
+_SPELT_OUT = {
+    code: f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
+    for code in (*CONTROL_CHARACTERS, *_NOT_IN_XML)
 }
 
 
@@ -74,8 +78,12 @@ def table_text(table: pl.DataFrame, *, max_rows: int = _SHOWN_ROWS) -> str:
     return "\n".join(lines)
 
 
+def _text_html(value: object) -> str:
+    return html.escape(cell(value))
+
+
 def _row_html(values: Sequence[object], tag: str = "td") -> str:
-    cells = "".join(f"<{tag}>{html.escape(cell(value))}</{tag}>" for value in values)
+    cells = "".join(f"<{tag}>{_text_html(value)}</{tag}>" for value in values)
     return f"<tr>{cells}</tr>"
 
 
@@ -102,14 +110,14 @@ class Page:
         return "\n\n".join(blocks)
 
     def html(self) -> str:
-        parts = [f"<p><strong>{html.escape(self.title)}</strong></p>"]
+        parts = [f"<p><strong>{_text_html(self.title)}</strong></p>"]
         if self.facts:
             parts += ["<table>", *map(_row_html, self.facts.items()), "</table>"]
-        parts += [f"<p>{html.escape(note)}</p>" for note in self.notes]
+        parts += [f"<p>{_text_html(note)}</p>" for note in self.notes]
         for caption, table in self.tables.items():
             is_cut = table.height > _SHOWN_ROWS
             cut = f" (first {_SHOWN_ROWS} of {table.height:,})" if is_cut else ""
-            parts += [f"<table><caption>{html.escape(caption + cut)}</caption>"]
+            parts += [f"<table><caption>{_text_html(caption + cut)}</caption>"]
             parts += [_row_html(table.columns, "th")]
             rows = zip(*map(_column_cells, table.head(_SHOWN_ROWS)), strict=True)
             parts += [*map(_row_html, rows), "</table>"]
