@@ -175,3 +175,14 @@ def test_a_year_among_quantities_gives_a_warning(read):
         read("a.csv", content, form="counts")
     advised = read("a.csv", content, form="counts", label_columns=["oak", "ash"])
     assert rows_of(advised)[:2] == [["ash"], ["oak"]]
+
+
+@pytest.mark.parametrize("pair", [["bay", ["sea"]], [7, []], ["a text", {"cats": {"sea": 1}}]])
+def test_json_pairs_of_a_name_and_its_labels_are_explained(read, pair):
+    with pytest.raises(ll.InputError, match=r"record 2: .* followed by its labels"):
+        read("a.json", json.dumps([["sun"], pair]))
+    with pytest.raises(ll.InputError, match=r"line 3: .* followed by its labels") as caught:
+        read("a.jsonl", f'["sun"]\n\n{json.dumps(pair)}\n')
+    offered = str(caught.value).rpartition("such as ")[2].removesuffix(".")
+    data = read("a.jsonl", offered)
+    assert (data.row_names, rows_of(data)) == (("bay",), [["sea", "sun"]])

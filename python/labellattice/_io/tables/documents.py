@@ -19,7 +19,15 @@ _MAX_PARTS = 3
 Record = dict[str, Any]
 
 
-def as_record(row: Any) -> Record:
+def as_record(row: Any, unit: str, number: int) -> Record:
+    """A row as an object. `unit` and `number` are its place, such as "line" and 7."""
+    match row:
+        case [str() | int(), *rest] if any(isinstance(item, list | dict) for item in rest):
+            raise InputError(
+                f"{unit} {number}: this list looks like a name or a text followed by its labels, "
+                "but a bare list is read as tags alone. Write each row as an object, such as "
+                f'{{"{NAME}": "bay", "{LABELS}": ["sea", "sun"]}}.'
+            )
     return row if isinstance(row, dict) else {LABELS: row}
 
 
@@ -27,7 +35,8 @@ def rows_in(value: Any) -> tuple[list[Record], Document | None]:
     """The rows of a document, and where they were. A lone record is no document."""
     if isinstance(value, list):
         is_bare = not any(isinstance(row, dict) for row in value)
-        return list(map(as_record, value)), Document(is_bare=is_bare)
+        rows = [as_record(row, "record", number) for number, row in enumerate(value, 1)]
+        return rows, Document(is_bare=is_bare)
     if not isinstance(value, dict):
         raise InputError(f"this JSON is just {value!r:.40}. Give an array of objects, one a row.")
     if (columns := _as_columns(value)) is not None:

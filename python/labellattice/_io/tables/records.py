@@ -32,7 +32,9 @@ def read_json(source: Source, options: Options) -> Table:
         try:
             parsed = _parse_json_lines(text)
         except (*FAILURES, ValueError, RecursionError):
-            parsed = None  # Python's parser takes NaN, and can say where a fault is.
+            # Polars refuses the NaN that Python's json writes, and names no line for a fault.
+            # Python's parser does both, but would make every file three times slower to read.
+            parsed = None
     if parsed is None:
         rows, document = _rows(text, source.name.suffix.lower() in (".jsonl", ".ndjson"))
         try:
@@ -64,7 +66,7 @@ def _rows(text: str, is_named_lines: bool) -> tuple[list[Record], Document | Non
     for line, value in values:
         if not isinstance(value, dict | list):
             raise InputError(f'line {line}: this is not an object. Write {{"labels": [...]}}.')
-    return [as_record(value) for _, value in values], None
+    return [as_record(value, "line", line) for line, value in values], None
 
 
 def _record_lines(text: str) -> Iterator[int]:
