@@ -1,5 +1,6 @@
 """Several files as one data set, and `Dataset` itself."""
 
+import io
 import pickle
 
 import numpy as np
@@ -83,3 +84,11 @@ def test_a_dataset_from_memory_checks_and_copies_its_features():
     for options in ({"X": [[1]]}, {"X": [["a"], ["b"]]}, {"X": X, "feature_names": ["a", "b"]}):
         with pytest.raises(ll.InputError):
             ll.Dataset([{"a"}, {"b"}], **options)
+
+
+def test_a_piped_part_that_lacks_a_label_is_named(file, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(arff(["sea {0,1}", "sun {0,1}"], "1,0\n")))
+    other = file("b.arff", arff(["sea {0,1}", "fog {0,1}"], "0,1\n"))
+    with pytest.warns(ll.LabelLatticeWarning) as caught:
+        assert rows_of(ll.read(["-", other])) == [["sea"], ["fog"]]
+    assert str(caught[0].message).startswith('stdin does not declare the labels "fog"')

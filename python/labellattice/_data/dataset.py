@@ -185,6 +185,11 @@ class Dataset:
         return self._load_columns()
 
     @property
+    def _source_name(self) -> str:
+        """What messages call the data: its first file, if it came from any."""
+        return str(self._origin.files[0]) if self._origin.files else self._name
+
+    @property
     def name(self) -> str:
         """The name of the file without its suffixes, or the name that was given."""
         return self._name
@@ -244,6 +249,8 @@ class Dataset:
     def column(self, name: str) -> pl.Series:
         """One of `column_names`, such as the text, with a value for each row.
 
+        Mappings in pandas, and objects in a JSON column that is named like labels, are JSON text.
+
         Examples:
             >>> Dataset([{"sea"}, {"sun"}], X=[[0.5], [2.0]]).column("x0").to_list()
             [0.5, 2.0]
@@ -273,8 +280,11 @@ class Dataset:
     def X(self) -> Matrix | None:
         """The features as floats, made on first use; `None` if there are none.
 
-        A sparse file gives a CSR array. A nominal feature with two values is one column, and any
-        other is one-hot. Missing values are NaN. Strings and dates are left out.
+        A sparse file gives a CSR array. A nominal feature with two values is one column, which is
+        1 for "1", "true" or "yes", or else for the second value. Any other is one-hot. Missing
+        values are NaN; in CSV and xlsx those are empty cells, "NA", "null", "?", "-" and the errors
+        of spreadsheets. Strings, dates and ids, such as distinct integers in a column "movieId",
+        are left out.
         """
         return self._matrix
 

@@ -32,7 +32,7 @@ def with_label_names(data: Dataset, options: Options) -> Dataset:
     added = [name for name in own if name.endswith("?") and name[:-1] in own and name not in names]
     listed = [name for name in own if name not in added]
     are_unnamed = all(re.fullmatch("column_[0-9]+", name) for name in listed)
-    with prefix_errors_with(data._origin.files[0] if data._origin.files else "The data"):
+    with prefix_errors_with(data._source_name):
         if _are_positions(data) and len(names) != len(own) - len(added):
             raise InputError(
                 f"each row has {len(listed):,} places for labels, but {LABEL_NAMES} has "

@@ -82,7 +82,7 @@ def _all_labels(parts: Sequence[Dataset]) -> Names:
         if part._origin.format in _FORMATS_THAT_DECLARE_LABELS and part.n_labels < len(names):
             own = set(part.label_names)
             warn(
-                f"{part._origin.files[0]} does not declare the labels "
+                f"{part._source_name} does not declare the labels "
                 f"{quote_names(name for name in names if name not in own)}, so its rows lack them."
             )
     if all(part._origin.format in ("fimi", "libsvm", "xc") for part in parts):

@@ -32,7 +32,7 @@ def has_columns(data: Dataset) -> bool:
 
 def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
     """The value in each row of a column that is not a label: floats, or objects for text."""
-    with prefix_errors_with(data._origin.files[0] if data._origin.files else data.name):
+    with prefix_errors_with(data._source_name):
         if name in data.label_names and has_columns(data) and not _has_column(data, name):
             raise InputError(f'"{name}" for {option} is a label. Name another column.')
         if data._columns is None or data._origin.format in ("libsvm", "xc"):
