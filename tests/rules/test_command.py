@@ -91,7 +91,7 @@ def test_long_lists_of_a_basis_are_printed_briefly(cli):
         ("--conclusion pte", 'The nearest names are "pet"'),
         ("--basis --max-premise 2", "Drop either"),
         ("--basis --exceptions", "Drop either"),
-        ("--max-rules 1 -o a.csv", "max_rules=1"),
+        ("--max-rules 1 -o a.csv", "more rules than --max-rules 1"),
         ("-o a.txt", "End its name in .csv"),
     ],
 )

@@ -67,3 +67,9 @@ def test_names_that_a_cell_would_lose_need_another_format(cli, command, name):
     assert [name, "b"] in pl.read_ndjson("a.jsonl").select(
         pl.selectors.list()
     ).to_series().to_list()
+
+
+def test_concepts_warn_of_a_name_that_a_cell_would_lose(cli):
+    for file, warns in {"a.csv": True, "a.jsonl": False}.items():
+        status, _, err = run(cli, "concepts", ["", "b", "c"], file)
+        assert (status, "Warning: A label has an empty name" in err) == (0, warns)

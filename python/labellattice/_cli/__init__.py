@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import functools
 import gc
 import importlib
 import sys
@@ -14,6 +15,7 @@ import typer
 
 from .._core import __version__
 from .._support.errors import LabelLatticeError, LabelLatticeWarning
+from .flags import with_flags
 from .output import checked_output, tell, use_utf8
 
 # In the order of the help, which is that in which a new user needs them.
@@ -53,6 +55,13 @@ def _application(first_argument: str | None) -> typer.Typer:
     return app
 
 
+@functools.cache
+def _flags_of(name: str | None) -> set[str]:
+    group = typer.main.get_group(_application(name))
+    parameters = group.commands[name].params if name in _COMMANDS else []
+    return {flag for parameter in parameters for flag in parameter.opts}
+
+
 def _collect_garbage_rarely() -> None:
     """A short command mostly imports, and the collector would scan all that again and again."""
     gc.set_threshold(100_000)
@@ -65,12 +74,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         arguments = sys.argv[1:]
         _collect_garbage_rarely()
         use_utf8()
+    name = next(iter(arguments), None)
+
+    def complain(kind: str, message: object) -> None:
+        tell(f"{kind}: {with_flags(str(message), _flags_of(name))}")
+
     with warnings.catch_warnings():
         warnings.simplefilter("default", LabelLatticeWarning)
-        warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: complain("Warning", message)
         try:
             with checked_output():
-                _application(next(iter(arguments), None))(arguments, prog_name="labellattice")
+                _application(name)(arguments, prog_name="labellattice")
         except LabelLatticeError as error:
-            tell(f"Error: {error}")
+            complain("Error", error)
             sys.exit(2)

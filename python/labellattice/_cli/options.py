@@ -14,7 +14,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. All cores by default.")
 ]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The seed of the random choices.")]
+Seed = Annotated[
+    int, typer.Option("--seed", metavar="N", min=0, help="The seed of the random choices.")
+]
 Plot = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", help="Draw to an SVG, PNG or PDF file.")
 ]

@@ -9,13 +9,17 @@ import json
 import math
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._support.display import printable
 from .._support.errors import InputError
 
+if TYPE_CHECKING:
+    import polars as pl
+
 JSON_VERSION = 1
 
+_LINES_AT_ONCE = 1000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -67,6 +71,25 @@ def _json_value(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def print_json(result: Mapping[str, object]) -> None:
+def print_json(result: Mapping[str, Any]) -> None:
     """Print one versioned JSON object. Tables become lists of objects, and NaN becomes null."""
-    print(json.dumps({"format_version": JSON_VERSION, **_json_value(result)}, indent=2))
+    print(f'{{\n  "format_version": {JSON_VERSION}', end="")
+    for name, value in result.items():
+        print(f",\n  {json.dumps(name)}: ", end="")
+        if hasattr(value, "iter_slices") and not value.is_empty():
+            _print_table(value)
+        else:
+            print(_field_text(value), end="")
+    print("\n}")
+
+
+def _field_text(value: object) -> str:
+    return json.dumps(_json_value(value), indent=2).replace("\n", "\n  ")
+
+
+def _print_table(table: pl.DataFrame) -> None:
+    """Some lines at a time: as Python objects they take many times the memory of the table."""
+    for at, lines in enumerate(table.iter_slices(_LINES_AT_ONCE)):
+        objects = _field_text(lines).removeprefix("[").removesuffix("\n  ]")
+        print("," if at else "[", objects, sep="", end="")
+    print("\n  ]", end="")

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
     from .._data.dataset import Dataset
 
+EMPTY_NAME = (
+    "A label has an empty name, which a cell cannot tell from no label. "
+    "Write Parquet or JSON Lines."
+)
+
 TablePath = Annotated[
     Path | None,
     typer.Option(
@@ -42,10 +47,7 @@ class TableOutput:
                 ".jsonl."
             )
         if self._kind in FLAT and "" in data.label_names:
-            raise InputError(
-                "A label has an empty name, which a cell cannot tell from no label. "
-                "Write Parquet or JSON Lines."
-            )
+            raise InputError(EMPTY_NAME)
         self._separator = announced_separator(data.label_names) if self._kind in FLAT else None
 
     def write(self, table: pl.DataFrame) -> None:

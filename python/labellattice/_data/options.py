@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from .._support.errors import InputError
-from .._support.options import one_of
+from .._support.options import flag, one_of
 from .._support.wording import nearest_names, quote_names
 from .indexing import as_names
 
@@ -19,6 +19,7 @@ TAG_SEPARATOR = "tag_separator (--tag-separator)"
 ID_COLUMN = "id_column (--id-column)"
 DELIMITER = "delimiter (--delimiter)"
 FORMAT = "format (--format)"
+FORMAT_TO_WRITE = "format (--to)"
 ENCODING = "encoding (--encoding)"
 HEADER = "header (--header, --no-header)"
 SHEET = "sheet (--sheet)"
@@ -76,7 +77,7 @@ def checked_options(**given: Any) -> Options:
         "delimiter": _delimiter,
         "encoding": lambda value: _text(value, ENCODING),
         "sheet": lambda value: _text(value, SHEET),
-        "header": _header,
+        "header": lambda value: flag(value, HEADER),
         "form": lambda value: one_of(value, FORM, FORMS),
         "label_names": _label_names,
         "missing": lambda value: one_of(value, MISSING, MEANINGS),
@@ -103,12 +104,6 @@ def _delimiter(value: object) -> str:
     if set(delimiter) & set('"\r\n'):
         raise InputError(f"{DELIMITER} is {delimiter!r}. Give one without quotes or line breaks.")
     return delimiter
-
-
-def _header(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"{HEADER} is {value!r}. Give True or False.")
-    return value
 
 
 def _id_columns(given: object) -> tuple[str, ...]:

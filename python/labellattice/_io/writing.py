@@ -9,7 +9,7 @@ from pathlib import Path
 from .._data.context import Context, LabelData, context_in
 from .._data.convert.frames import as_frame, is_frame, needs_inference
 from .._data.dataset import Dataset
-from .._data.options import FORM, FORMAT, LABEL_COLUMNS, Options
+from .._data.options import FORM, FORMAT_TO_WRITE, LABEL_COLUMNS, Options
 from .._support.atomic import PathLike, all_or_none, atomic_write
 from .._support.errors import InputError, warn
 from .._support.options import one_of
@@ -30,7 +30,18 @@ def write(
     """Write data to a file. If that fails, any existing file stays as it was.
 
     A `LabelLatticeWarning` tells what the format cannot hold, and which options it takes to read
-    the file back.
+    the file back. Some formats have rules of their own:
+
+    - ARFF rows are sparse if `X` is. They are also sparse if under a fifth of the cells are filled
+      and there are over 200 labels or 10,000,000 label cells. `X` then reads back as sparse.
+    - In libsvm an empty row is `1:0`, since scikit-learn skips a line with nothing on it.
+    - .npy is dense and .npz is SciPy's CSR array. Both hold the `counts`, if the data has any.
+    - CSV and xlsx gain a column `id` where a row would be empty, or where a CSV header of numbers
+      would be taken for a row.
+    - xlsx keeps 16 digits of a number. Times that a sheet cannot hold become ISO 8601 text.
+
+    Unknown cells in 0/1 columns, and the ids behind `label_names`, are written as the labels that
+    they were read as.
 
     Args:
         data: A `Dataset`, or any label data.
@@ -40,8 +51,9 @@ def write(
             beside it.
         form: For a table: "indicators" (a 0/1 column for each label), "tags" (one column), or
             "long" (a line for each label of each row). By default, data from a table keeps its
-            form; other data gets tags in JSON Lines and Parquet, and indicators elsewhere. Data
-            from baskets, slots and the like is written as it came if the suffix is its file's.
+            form; other data gets tags in JSON Lines and Parquet, and indicators elsewhere. Past
+            5,000 labels it is always tags. Data from baskets, slots and the like is written as it
+            came if the suffix is its file's and its labels are unchanged, and otherwise as tags.
 
     Examples:
         >>> import pathlib, tempfile
@@ -56,7 +68,7 @@ def write(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The path is a {type(path).__name__}. Call write(data, path).")
     target = Path(os.path.expanduser(path))
-    kind = format_to_write(target) if format is None else named_format(format)
+    kind = format_to_write(target) if format is None else named_format(format, FORMAT_TO_WRITE)
     if not isinstance(data, Dataset):
         data = _dataset_of(data, split_name(target).stem)
     with prefix_errors_with(target):
@@ -66,7 +78,7 @@ def write(
         if kind is None or kind not in WRITTEN:
             raise InputError(
                 f"it names no format that is written. Use a suffix such as .csv or .arff, or give "
-                f"{FORMAT}: {quote_names(WRITTEN, len(WRITTEN))}."
+                f"{FORMAT_TO_WRITE}: {quote_names(WRITTEN, len(WRITTEN))}."
             )
         content, lost = _content(data, target, kind, form)
         files = {target: content}
@@ -101,7 +113,7 @@ def _content(data: Dataset, path: Path, kind: str, form: str | None) -> tuple[by
     if kind in TABLES:
         return _table_content(data, path, kind, form)
     if form is not None:
-        raise InputError(f"form (--form) is for tables, and {kind} is none. Leave it out.")
+        raise InputError(f"{FORM} is for tables, and {kind} is none. Leave it out.")
     if kind in ("arff", "mulan"):
         from .formats.arff_writing import arff_of
 
@@ -124,7 +136,7 @@ def _table_content(
     with_counts = (
         form is None and data._counts is not None and usual_form(data, kind) == "indicators"
     )
-    form = usual_form(data, kind) if form is None else one_of(form, "form (--form)", FORMS)
+    form = usual_form(data, kind) if form is None else one_of(form, FORM, FORMS)
     draft = draft_of(data, kind, form)
     style = Style(
         delimiter="\t" if kind == "tsv" else ",",

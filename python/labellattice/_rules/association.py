@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._counting.listing import concept_frame
 from .._data.context import Context, LabelData, as_context
+from .._data.options import option_name
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
@@ -49,7 +50,7 @@ class Rules(Displayed):
 
         `support` rows have the labels `premise` and the label `conclusion`. `confidence` is their
         share of the rows with the premise, and `lift` is that over the conclusion's share of all
-        rows.
+        rows. Ties are in the column order of their labels, whatever `n_jobs` is.
         """
         return self._table.copy()
 
@@ -57,7 +58,8 @@ class Rules(Displayed):
         """The positions of the rows that have the premise of a rule and lack its conclusion.
 
         Args:
-            position: The rule's line in `table`, from 0. Negative ones count from the end.
+            position: The rule's line in `table`, from 0, or from the end if negative. Number the
+                lines with `table.with_row_index()` before you sort or filter them.
         """
         table = self.table
         is_whole = isinstance(position, Integral) and not isinstance(position, bool)
@@ -88,7 +90,8 @@ class Rules(Displayed):
         facts = {"rules": len(self), "without exception": (counts == 0).sum()}
         facts |= dict(self._settings)
         if not len(self):
-            note = "No rule passes. Lower min_support or min_confidence."
+            options = " or ".join(map(option_name, ("min_support", "min_confidence")))
+            note = f"No rule passes. Lower {options}."
             return Page("Association rules", facts, [note])
         tables = {"Best supported first": self.table.with_columns(counts)}
         return Page("Association rules", facts, tables=tables)
@@ -109,11 +112,13 @@ def association_rules(
 
     A rule is kept only if it is more confident than every rule with the same conclusion and a part
     of its premise. That includes the empty premise, so the lift of a rule is above 1.
+    Confidences are compared as exact fractions. Memory grows with the data and the rules found,
+    and time with the frequent sets of up to `max_premise` labels.
 
     Args:
         labels: Any label data.
         min_support: Only rules with premise and conclusion on at least this many rows (an int), or
-            this share of the rows (a float).
+            this share of the rows (a float). Some tools, such as pyfim, count the premise alone.
         min_confidence: The least share of the premise's rows that have the conclusion.
         max_premise: The most labels in a premise.
         conclusions: The name of the label to conclude, or several names. All labels by default.

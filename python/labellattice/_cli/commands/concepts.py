@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
-from ..._support.errors import InputError
+from ..._support.errors import InputError, warn
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, MinSupport, Progress, parse_min_support
 from ..output import tell
-from ..table_output import announced_separator
+from ..table_output import EMPTY_NAME, announced_separator
 
 
 @with_input_options
@@ -75,6 +75,8 @@ def concepts(
     elif progress is None and to_terminal and top is None:
         progress = False
     separator = announced_separator(data.label_names) if form == "csv" else SEPARATORS[0]
+    if form == "csv" and "" in data.label_names:
+        warn(EMPTY_NAME)
 
     given = {"min_size": min_size, "max_size": max_size, "by": by}
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}

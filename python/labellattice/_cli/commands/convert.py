@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ..._support.errors import InputError
+from ..._support.wording import count_with_noun
 from ..inputs import Inputs, with_input_options
 from ..options import Json
 from ..output import print_json, tell
@@ -40,6 +41,7 @@ def convert(
     json: Json = False,
 ) -> None:
     """Write data in another format: convert IN OUT, or convert IN... --output OUT."""
+    from ..._data.options import FORMAT_TO_WRITE
     from ..._io import write
     from ..._io.formats.mulan import sidecar_of
     from ..._io.formats.names import named_format
@@ -53,11 +55,12 @@ def convert(
     if input_form is None and form in ("baskets", "slots", "counts", "categories"):
         input_form, form = form, None
     data = replace(inputs, form=input_form).read_stacked()
-    sidecars = [sidecar_of(output)] if to is not None and named_format(to) == "mulan" else []
+    kind = None if to is None else named_format(to, FORMAT_TO_WRITE)
+    sidecars = [sidecar_of(output)] if kind == "mulan" else []
     check_outputs(data, [output, *sidecars], label_files=False)
     write(data, output, format=to, form=form)
-    sizes = {"rows": len(data), "labels": data.n_labels}
     if json:
-        print_json({"output": str(output), **sizes})
+        print_json({"output": str(output), "rows": len(data), "labels": data.n_labels})
     else:
-        tell(f"Wrote {sizes['rows']:,} rows with {sizes['labels']:,} labels to {output}.")
+        rows, labels = count_with_noun(len(data), "row"), count_with_noun(data.n_labels, "label")
+        tell(f"Wrote {rows} with {labels} to {output}.")

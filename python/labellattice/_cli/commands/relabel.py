@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..._support.wording import count_with_noun
 from ..destinations import Force, Output, destinations
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
@@ -47,7 +48,7 @@ def relabel(
 
             save(report.plot(), plot)
         write_like(data, path, labels=with_labels_of(context, donors))
-    tell(f"Wrote {len(data):,} rows to {path}.")
+    tell(f"Wrote {count_with_noun(len(data), 'row')} to {path}.")
     _relabel.warn_of_lost_labels(report)
     if json:
         print_json({"file": str(path), "seed": seed, **report._plain()})

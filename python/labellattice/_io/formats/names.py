@@ -36,11 +36,11 @@ def format_of_suffix(suffix: str) -> str | None:
     return name if name in FORMATS else _ALIASES.get(name)
 
 
-def named_format(name: object) -> str:
+def named_format(name: object, option: str = FORMAT) -> str:
     """The format that the user's `format` stands for."""
     known = format_of_suffix(str(name)) or _ONLY_WRITTEN.get(str(name).lower().removeprefix("."))
     if known is None:
-        raise InputError(f'{FORMAT} is "{name}". Give one of {quote_names(FORMATS, len(FORMATS))}.')
+        raise InputError(f'{option} is "{name}". Give one of {quote_names(FORMATS, len(FORMATS))}.')
     return known
 
 

@@ -1,0 +1,70 @@
+"""Commands name their own flags, and print JSON without holding all of it."""
+
+import json
+import sys
+
+import polars as pl
+import pytest
+
+import labellattice as ll
+from labellattice._cli import output
+from labellattice._cli.flags import with_flags
+
+
+@pytest.fixture(autouse=True)
+def _inputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ll.write([{"sea", "sun"}, {"sea", "sun"}, {"fog"}], "a.cxt")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("rules --max-rules 0 --min-support 1", "than --max-rules 0. Raise --min-support or"),
+        ("rules --basis --max-rules 0", "or raise --max-rules."),
+        ("rules --max-premise 0", "Error: --max-premise is 0."),
+        ("rules --min-confidence 90", "Error: --min-confidence is 90"),
+        ("count -j 0", "Error: --jobs is 0."),
+        ("relabel --seed -1", "'--seed'"),
+        (f"relabel --seed {2**64}", "Error: --seed is"),
+        ("convert -o b.unknown", "give format (--to)"),
+        ("convert -o b.csv --to unknown", 'format (--to) is "unknown"'),
+    ],
+)
+def test_errors_name_the_flags(cli, arguments, expected):
+    status, _, err = cli(*arguments.split(), "a.cxt")
+    assert status == 2
+    assert expected in err
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'There is no label "a max_rules b".',
+        "max_rules.csv: line 1",
+        "max_rules: this folder is empty.",
+        "Cannot write max_rules/a.csv or b/max_rules there.",
+        "Raise max_rules (--max-rules).",
+        "Raise min_support.",
+    ],
+)
+def test_users_text_and_options_without_a_flag_stay(message):
+    assert with_flags(message, {"--max-rules"}) == message
+
+
+def test_one_row_is_not_plural(cli):
+    ll.write([{"sea"}], "b.cxt")
+    assert "Wrote 1 row with 1 label to" in cli("convert", "b.cxt", "b.arff").err
+
+
+@pytest.mark.parametrize("n_lines", [0, 1, 2, 5])
+def test_json_is_printed_in_pieces_as_one_object(n_lines, monkeypatch, capsys):
+    monkeypatch.setattr(output, "_LINES_AT_ONCE", 2)
+    lines = [{"labels": ["a\n]", "é"][:at], "at": at} for at in range(n_lines)]
+    rest = {"inner": {"a": [1, None]}, "none": []}
+    pieces, write = [], sys.stdout.write
+    monkeypatch.setattr(sys.stdout, "write", lambda text: pieces.append(text) or write(text))
+    output.print_json({"table": pl.DataFrame(lines), **rest})
+    expected = json.dumps({"format_version": 1, "table": lines, **rest}, indent=2)
+    assert capsys.readouterr().out == expected + "\n"
+    assert max(piece.count('"at"') for piece in pieces) <= 2
