@@ -88,15 +88,20 @@ def read(
     compressed with gzip, bzip2, xz or zip. Options are needed only where the data is ambiguous, and
     the error then says which. A result that is doubtful comes with a `LabelLatticeWarning`.
 
+    Where a stacked file lacks a label, so do its rows. A folder's files are taken in natural order,
+    without READMEs, licences, .md and .xml files, and names that start with "." or "_".
+
     Args:
         path_or_paths: A file; a folder of shards or of YOLO's label files; "-" for standard input;
             a pandas, Polars or Arrow table or a Hugging Face `Dataset`; or a list of these.
         label_columns: The label columns, by name or position; one column of tags; a Mulan XML file;
             or a number as in MEKA's `-C`: 3 for the first three columns, -3 for the last three.
+            Positions count from 0, and a pandas index is not counted.
         tag_separator: What stands between the tags in a cell.
         id_column: The column of row names, or several that name a row together. With a column of
             tags, lines that share an id are one row (the long form).
-        delimiter: What stands between the cells of a CSV file, such as ";" or "::".
+        delimiter: What stands between the cells of a CSV file, such as ";", "::", "tab" or
+            "space".
         format: "arff", "libsvm", "xc", "fimi", "spmf", "cxt", "fasttext", "csv", "tsv", "jsonl",
             "parquet", "xlsx", "npy", "npz", "coco" or "yolo".
         encoding: The encoding of a text file that is not UTF-8, such as "cp1252".
@@ -106,7 +111,8 @@ def read(
             for each row), "slots" (columns of one tag each), "counts" (columns of quantities) or
             "categories" (a label for each value of a column). The last two are never inferred.
         label_names: A list, or a file with one name a line. Integer tags are positions in it.
-            Other labels are matched by name, and it gives their order.
+            Other labels are matched by name, and it gives their order. A name that no row has
+            becomes an unused label. A matrix needs a name for each column.
         missing: What an empty, "NA" or "?" label cell means: "absent", "present", or "label",
             which adds a label "NAME?". Without it, such a cell is refused.
         uncertain: The same for -1 beside 0. By default it follows `missing`.

@@ -27,7 +27,13 @@ def canonical_basis(
     """The fewest rules from which every rule that no row breaks follows.
 
     This is the basis of Duquenne and Guigues. A rule on one or two rows is usually chance, so set
-    `min_support` for rules that should hold on new rows.
+    `min_support` for rules that should hold on new rows. Every exact rule with that support still
+    follows from the result.
+
+    The sets of labels that satisfy the whole basis are exactly the intents. A premise is a
+    pseudo-intent: it holds whatever the rules with smaller premises add to it, so it need not be
+    the shortest way to say its rule. Labels that every row has are the conclusion of an empty
+    premise, and part of all other premises.
 
     Args:
         labels: Any label data.
@@ -39,7 +45,7 @@ def canonical_basis(
 
     Returns:
         A table, best supported first: all `support` rows with the labels `premise` also have the
-            labels `conclusion`. Both are lists of names in column order.
+            labels `conclusion`. Both are lists of a Polars `Enum` of the names, in column order.
 
     Examples:
         >>> rows = [{"sea"}, {"sun"}, {"sea", "sun", "sand"}, {"fog", "sea"}]

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from .errors import InputError
+from .errors import InputError, named_error
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
 
@@ -117,12 +117,11 @@ def _as_input_error(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        failure = InputError(
+        raise named_error(
+            InputError,
             f"Cannot write {path}: {error.strerror or error}. "
-            "Check that its folder exists, is writable and has room."
-        )
-        failure._names_file = True
-        raise failure from error
+            "Check that its folder exists, is writable and has room.",
+        ) from error
 
 
 @contextlib.contextmanager

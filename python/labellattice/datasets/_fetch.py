@@ -40,7 +40,8 @@ def fetch(name: str, *, cache: PathLike | None = None, progress: bool | None = N
         name: bibtex, birds, cal500, corel5k, delicious, emotions, enron, flags, foodtruck,
             genbase, imdb, medical, music, scene, tmc2007 or yeast.
         cache: The folder of the files. By default it is the one that the environment variable
-            `LABELLATTICE_CACHE` names, or else the user's cache folder.
+            `LABELLATTICE_CACHE` names, or else the user's cache folder, which on Linux is
+            `~/.cache/labellattice`.
         progress: Whether to show a bar; by default on a terminal or in a notebook.
 
     Raises:

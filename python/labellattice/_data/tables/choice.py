@@ -59,7 +59,7 @@ def plan_for(table: Table, options: Options) -> Plan:
         plan = Plan(best.form, best.columns, id_columns, rivals=tuple(rivals))
     _check_distinct(table, plan)
     if plan.form == "tags":
-        return long.settle(table, tags.with_separator(table, plan, options), options)
+        return long.with_long_form(table, tags.with_separator(table, plan, options), options)
     return replace(plan, id_columns=id_columns or ids.object_names(table, plan))
 
 

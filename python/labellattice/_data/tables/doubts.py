@@ -133,7 +133,7 @@ def _other_labels(table: Table, plan: Plan, found: Found, options: Options) -> I
     chosen = describe(plan.form, plan.columns)
     is_named_tags = plan.form == "tags" and is_named_labels(plan.columns[0])
     is_lone = found.labels.cells.n_labels == 1 and not is_named_tags
-    if plan.form == "indicators" and (alike := counts.beside(table, free, plan.columns)):
+    if plan.form == "indicators" and (alike := counts.quantities_beside(table, free, plan.columns)):
         both = tuple(name for name in free if name in {*alike, *plan.columns})
         yield Doubt(
             f"the labels are {chosen}, but {quote_names(alike)} could be labels too, with "

@@ -26,10 +26,15 @@ class Strength(IntEnum):
     """How much some columns look like the labels. The strongest are taken, and a tie is refused."""
 
     LAST_RESORT = 1
+    """Numbered columns that share their values, objects under any name, or only empty lists."""
     WEAK = 2
+    """A column whose repeated parts suggest tags."""
     FAIR = 3
+    """A single 0/1 column, or a tag in each row under a name such as "category"."""
     STRONG = 4
+    """Several 0/1 columns, a column that is plainly tags, or slots or survey columns so named."""
     CERTAIN = 5
+    """The only plain tags under the name "tags" or "labels", or Label Studio's results."""
     RUNS_ON = 6
     """The cells of each line run on, so that no one column can hold all its labels."""
 

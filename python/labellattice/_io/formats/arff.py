@@ -44,7 +44,11 @@ class ArffLayout:
 
 
 def read_arff(source: Source, options: Options) -> Dataset:
-    """Check every value, but store only the labels and the row names."""
+    """Check every value, but store only the labels and the row names.
+
+    A label is numeric, or has the values 0 and 1, TRUE and FALSE, or YES and NO. A string attribute
+    named "id" gives the row names.
+    """
     try:
         text = source.text(options.encoding)
     except InputError:

@@ -25,7 +25,12 @@ class LibsvmLayout:
 
 
 def read_libsvm(source: Source, options: Options) -> Dataset:
-    """Check every feature, but store only the labels."""
+    """Check every feature, but store only the labels.
+
+    Below a header, labels and features count from 0, or from 1 if the id equal to their number
+    occurs, and those that no row has are kept. An empty line is skipped unless the header's count
+    needs it, and a line of one space is an empty row.
+    """
     text = source.text(options.encoding)
     rows = formats.libsvm_rows(text, with_features=False)
     ids_are_positions = rows.has_header and rows.label_ids == range(rows.cells.n_labels)

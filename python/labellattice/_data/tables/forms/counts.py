@@ -44,7 +44,7 @@ def proposals(table: Table, names: Sequence[str]) -> Iterator[Proposal]:
         yield Proposal({"form": "counts", "label_columns": columns}, "for quantities")
 
 
-def beside(table: Table, names: Sequence[str], labels: Sequence[str]) -> list[str]:
+def quantities_beside(table: Table, names: Sequence[str], labels: Sequence[str]) -> list[str]:
     """The columns that look like quantities of the same kind as these 0/1 columns.
 
     They stand among them, or next to them with many zeros.

@@ -9,7 +9,7 @@ import polars as pl
 
 from ...._support.wording import quote_names
 from ...convert.cells import cells_of
-from ...options import Options
+from ...options import ID_COLUMN, Options
 from ..ids import has_repeats, looks_like_a_key
 from ..marks import marks_in
 from ..names import suggests_key
@@ -21,7 +21,7 @@ from . import tags
 EACH_LINE_A_ROW = Proposal({"tag_separator": "|"}, "if each line is a row")
 
 
-def settle(table: Table, plan: Plan, options: Options) -> Plan:
+def with_long_form(table: Table, plan: Plan, options: Options) -> Plan:
     """Decide whether a column of tags is in the long form."""
     (name,) = plan.columns
     column = table.cells[name]
@@ -52,7 +52,7 @@ def _is_long(table: Table, plan: Plan, options: Options, is_one_each: bool) -> b
         raise UnclearError(
             "the long form needs a key",
             key_proposals(table, plan),
-            "Name its columns with id_column (--id-column).",
+            f"Name its columns with {ID_COLUMN}.",
         )
     first = next((name for name in table.cells if name not in plan.columns), None)
     if is_one_each and first is not None and not plan.id_columns and looks_like_a_key(table, first):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from ...._support.wording import quote_names
-from ...options import Options
+from ...options import MISSING, Options
 from ..items import bit_of, read_lists
 from ..marks import Marks, marks_in
 from ..names import is_named_labels, suggests_labels
@@ -214,9 +214,7 @@ def read(table: Table, plan: Plan, options: Options) -> Found:
         )
         found = replace(found, doubts=(Doubt(reason, row=row),))
     if options.missing not in (None, "absent") or options.uncertain:
-        reason = (
-            'a column of tags can only take missing (--missing) "absent", so the rest is ignored'
-        )
+        reason = f'a column of tags can only take {MISSING} "absent", so the rest is ignored'
         found = replace(found, doubts=(*found.doubts, Doubt(reason)))
     return found
 
@@ -237,7 +235,11 @@ def _check_cells(table: Table, name: str, separator: str | None) -> None:
 
 
 def _missing_markers(table: Table, name: str, found: Found, options: Options) -> list[str]:
-    """The words such as "NA" that stand for no answer, and not for a tag."""
+    """The words such as "NA" that stand for no answer, and not for a tag.
+
+    Such a word never joins another tag. It also marks the gaps of a numeric column, unless
+    `missing` is "absent".
+    """
     column, names = table.cells[name], found.labels.label_names or ()
     words = (*_MISSING_MARKERS, "?") if options.missing == "absent" else _MISSING_MARKERS
     markers = []
