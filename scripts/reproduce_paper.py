@@ -1,127 +1,97 @@
 """Rerun the studies of the paper, and put their tables and figures into docs/paper.md.
 
-A data set is read from the folder that the tests read. If it is not there it is fetched, and if
-that fails it is left out.
+The data sets are read from the folder that the tests read. If some are not there, the page is made
+from the others and goes to target/paper, so that the manual never loses a data set.
 """
 
 import argparse
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import matplotlib as mpl
-import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
 import labellattice as ll
-from labellattice._support.atomic import atomic_write
-from scripts.download_data import datasets_folder
+from labellattice._support.atomic import all_or_none, atomic_write
+from labellattice._support.wording import count_with_noun
+from scripts import table1
+from scripts.download_data import ROOT, datasets_folder
+from scripts.paper_figures import aggregates_figure, labels_figure, standard_scales, two_panels
 
-ROOT = Path(__file__).resolve().parent.parent
-PUBLISHED = pl.read_csv(Path(__file__).with_name("paper_table1.csv"), comment_prefix="#")
 COLUMNS = ("rows", "labels", "labelsets", "concepts")
-SCALES = {
-    "nominal": ll.datasets.nominal_scale,
-    "contranominal": ll.datasets.contranominal_scale,
-    "ordinal": ll.datasets.ordinal_scale,
-}
-ORDERS = (2, 3, 4, 8, 16)
-ONE_OF_EACH_KIND = ("emotions", "enron", "bibtex")
 
 
-def data_at_hand(folder):
-    for name, files in PUBLISHED.select("name", "files").rows():
-        paths = [folder / file for file in files.split()]
-        try:
-            yield name, ll.read(paths) if paths[0].exists() else ll.datasets.fetch(name)
-        except ll.InputError as error:
-            print(
-                f"Leaving out {name}, which cannot be read from {folder}. {error}", file=sys.stderr
-            )
-
-
-def markdown(header, rows):
-    def cell(value):
+def markdown(
+    header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: Sequence[int] = (0,)
+) -> str:
+    def cell(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, float):
             return f"{value:z.3f}"
-        return f"{value:,}" if isinstance(value, int) else value
+        return f"{value:,}" if isinstance(value, int) else str(value)
 
-    rule = ["---"] + ["---:"] * (len(header) - 1)
+    rule = ["---" if at in text_columns else "---:" for at in range(len(header))]
     return "".join(f"| {' | '.join(map(cell, row))} |\n" for row in [header, rule, *rows])
 
 
-def two_panels():
-    figure = Figure(figsize=(10.4, 5), layout="constrained")
-    return figure, figure.subplots(1, 2)
-
-
-def table_1(datasets, summaries):
-    rows, agreeing = [], 0
-    for name, *published in PUBLISHED.select("name", *COLUMNS).rows():
-        ours = [None] * len(COLUMNS)
-        if name in datasets:
-            summary, concepts = summaries[name], ll.count_concepts(datasets[name])
-            ours = [summary.n_rows, summary.n_labels, summary.n_labelsets, concepts]
-        pairs = list(zip(ours, published, strict=True))
-        agreeing += sum(a == b for a, b in pairs)
-        rows.append([name, *(f"{'–' if a is None else f'{a:,}'} ({b:,})" for a, b in pairs)])
-    table = markdown(["Data set", *map(str.capitalize, COLUMNS)], rows)
-    return f"{table}\nOf {len(datasets) * len(COLUMNS)} values computed, {agreeing} agree.\n"
-
-
-def standard_scales():
-    # A scale is no sample. Each row twice gives the same coordinates and no warning about hapaxes.
-    balances = {
-        name: {n: ll.smet(scale(n).to_numpy().repeat(2, axis=0)) for n in ORDERS}
-        for name, scale in SCALES.items()
-    }
+def measure(datasets: dict[str, ll.Context]) -> pl.DataFrame:
+    """One row per data set: each of our counts beside the published one, and the aggregate."""
     rows = []
-    for n in ORDERS:
-        nominal, contranominal, ordinal = (by_order[n] for by_order in balances.values())
-        coincide = np.allclose(nominal.by_label.drop("label"), contranominal.by_label.drop("label"))
-        points = [", ".join(f"{x:z.2f}" for x in each.aggregate) for each in (nominal, ordinal)]
-        rows.append([n, points[0], coincide, points[1], ordinal.by_label["delta_h"][-1]])
-    header = [
-        *("Order", "Nominal: ΔH, M, VI", "Contranominal is equal"),
-        *("Ordinal: ΔH, M, VI", "ΔH of its last label"),
+    for published in table1.PUBLISHED.filter(pl.col("name").is_in(list(datasets))).to_dicts():
+        labels = datasets[published["name"]]
+        summary = ll.describe(labels)
+        counts = summary.n_rows, summary.n_labels, summary.n_labelsets, ll.count_concepts(labels)
+        row = {"name": published["name"], "collection": published["collection"]}
+        for column, count in zip(COLUMNS, counts, strict=True):
+            row |= {column: count, f"published_{column}": published[column]}
+        row |= summary.smet.aggregate._asdict()
+        rows.append(row | {"hapax_share": summary.n_hapaxes / summary.n_rows, "kind": summary.kind})
+    return pl.DataFrame(rows)
+
+
+def agreement(measured: pl.DataFrame) -> str:
+    """How many values agree with Table 1, each that does not, and the data sets left out."""
+    differences = [
+        [row["name"], column, row[column], row[f"published_{column}"]]
+        for row in measured.to_dicts()
+        for column in COLUMNS
+        if row[column] != row[f"published_{column}"]
     ]
-    figure, axes = two_panels()
-    titles = {"contranominal": "Nominal and contranominal scales", "ordinal": "Ordinal scales"}
-    for ax, (name, title) in zip(axes, titles.items(), strict=True):
-        ll.plot.triangle({f"order {n}": each for n, each in balances[name].items()}, ax=ax)
-        ax.set_title(title)
-    return markdown(header, rows), figure
-
-
-def comparison(summaries):
-    ranked = sorted(summaries.items(), key=lambda item: item[1].smet.aggregate.delta_h)
-    rows = [
-        [name, *each.smet.aggregate, f"{each.n_hapaxes / each.n_rows:.0%}", each.kind]
-        for name, each in ranked
+    n_values = len(measured) * len(COLUMNS)
+    parts = [
+        f"Of the {n_values} values of {count_with_noun(len(measured), 'data set')}, "
+        f"**{n_values - len(differences)} agree** with the published table.\n"
     ]
-    aggregates = {name: each.smet.aggregate for name, each in ranked}
-    figure, (whole, apex) = two_panels()
-    kinds = {name: summaries[name].smet for name in ONE_OF_EACH_KIND if name in summaries}
-    # The crowd at the apex is named in the second panel, where there is room.
-    high = {name: at for name, at in aggregates.items() if at.delta_h < 0.6 and name not in kinds}
-    ll.plot.triangle(kinds | high, ax=whole)
-    ll.plot.triangle(aggregates, ax=apex, zoom=2.5)
-    return markdown(["Data set", "ΔH", "M", "VI", "Hapax rows", "Kind"], rows), figure
+    if differences:
+        parts.append(markdown(["Data set", "Differs in", "Ours", "Published"], differences))
+    if lacking := [name for name in table1.NAMES if name not in measured["name"]]:
+        parts.append(f"Left out for lack of their files: {', '.join(lacking)}.\n")
+    return "\n".join(parts)
 
 
-def threshold_study(emotions):
+def kinds(measured: pl.DataFrame) -> str:
+    """The data sets of each kind, by rising ΔH. Several of one collection are counted."""
+    rows = []
+    for (kind,), group in measured.sort("delta_h").group_by("kind", maintain_order=True):
+        members = group.group_by("collection", maintain_order=True).agg("name").rows()
+        names = [each[0] if len(each) == 1 else f"{name} ({len(each)})" for name, each in members]
+        span = f"{group['delta_h'][0]:.2f}–{group['delta_h'][-1]:.2f}"
+        rows.append([kind, len(group), span, ", ".join(names)])
+    return markdown(["Kind", "Sets", "ΔH", "Which"], rows, text_columns=(0, 3))
+
+
+def threshold_study(emotions: ll.Context) -> tuple[str, Figure, Figure]:
     sweep = ll.model_selection.threshold_sweep(emotions, random_state=0)
     angry = sweep.by_label.filter(label="angry-aggresive")["vi"]
     table = sweep.by_threshold.select(
         pl.col("threshold").alias("Threshold"),
         pl.col("rows_changed").alias("Rows changed"),
         pl.col("labelsets").alias("Labelsets"),
-        pl.col("concepts").alias("Concepts"),
-        pl.col("m").alias("M"),
-        pl.col("vi").alias("VI"),
+        pl.col("vi").alias("Mean VI"),
         angry.alias("VI of `angry-aggresive`"),
         pl.col("keeps_lattice").alias("Folds keep the lattice"),
     )
@@ -131,36 +101,52 @@ def threshold_study(emotions):
     return markdown(table.columns, table.rows()), triangles, sweep.plot(view="concepts").figure
 
 
-def reproduce(folder, out):
-    datasets = dict(data_at_hand(folder))
-    if "emotions" not in datasets:
-        sys.exit(f"The threshold study needs emotions.arff and emotions.xml in {folder}.")
-    summaries = {name: ll.describe(data) for name, data in datasets.items()}
-    tables, figures = {"table 1": table_1(datasets, summaries)}, {}
-    tables["scales"], figures["scales"] = standard_scales()
-    tables["data sets"], figures["datasets"] = comparison(summaries)
-    tables["thresholds"], figures["thresholds"], figures["concepts"] = threshold_study(
-        datasets["emotions"]
-    )
-
-    (out / "figures").mkdir(parents=True, exist_ok=True)
-    # With a fixed salt and no date, an unchanged figure is an unchanged file.
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "paper"}):
-        for name, figure in figures.items():
-            figure.savefig(out / "figures" / f"paper-{name}.svg", metadata={"Date": None})
+def write(out: Path, tables: dict[str, str], figures: dict[str, Figure], csv: str) -> None:
     page = re.sub(
         r"(<!-- computed: (.*?) -->\n).*?(<!-- end -->)",
         lambda found: f"{found[1]}\n{tables[found[2]]}\n{found[3]}",
         (ROOT / "docs" / "paper.md").read_text("utf-8"),
         flags=re.S,
     )
-    with atomic_write(out / "paper.md") as path:
-        path.write_text(page, "utf-8")
-    print(*tables.values(), f"Wrote {out / 'paper.md'} and its figures.", sep="\n")
+    (out / "figures").mkdir(parents=True, exist_ok=True)
+    # With a fixed salt and no date, an unchanged figure is an unchanged file.
+    with all_or_none(), mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "paper"}):
+        for name, figure in figures.items():
+            with atomic_write(out / "figures" / f"paper-{name}") as path:
+                figure.savefig(path, format=name[-3:], dpi=130, metadata={"Date": None})
+        for name, text in {"paper.md": page, "paper-table1.csv": csv}.items():
+            with atomic_write(out / name) as path:
+                path.write_text(text, "utf-8", newline="\n")
+
+
+def reproduce(folder: Path, root: Path = ROOT) -> None:
+    """Write the page under `root`: into docs if the folder has every data set, else into target."""
+    datasets = table1.read_available(folder)
+    lacking = table1.what_is_lacking(datasets, folder)
+    if not (folder / "emotions.arff").exists():
+        sys.exit(f"The threshold study needs emotions.arff in {folder}. Run `make data` first.")
+    measured = measure(datasets)
+    balances = {name: ll.smet(labels) for name, labels in datasets.items()}
+    thresholds, triangles, concepts = threshold_study(datasets["emotions"])
+    tables = {"table 1": agreement(measured), "kinds": kinds(measured), "thresholds": thresholds}
+    figures = {
+        "datasets.svg": aggregates_figure(balances),
+        "labels.png": labels_figure(balances),  # As an SVG, its dots would take a megabyte.
+        "scales.svg": standard_scales(),
+        "thresholds.svg": triangles,
+        "concepts.svg": concepts,
+    }
+    out = root / "target" / "paper" if lacking else root / "docs"
+    write(out, tables, figures, measured.write_csv(float_precision=4))
+    print(*tables.values(), f"Wrote {out / 'paper.md'}, its table and its figures.", sep="\n")
+    if lacking:
+        print(f"\n{lacking}\nThe page in docs needs them all, and is unchanged.", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=ROOT / "docs", help="a folder other than docs")
+    argparse.ArgumentParser(description=__doc__).parse_args()
     mpl.use("Agg")
-    reproduce(datasets_folder(), parser.parse_args().out)
+    try:
+        reproduce(datasets_folder())
+    except ll.InputError as error:
+        sys.exit(str(error))

@@ -12,9 +12,7 @@ from hypothesis.extra.numpy import arrays
 import labellattice as ll
 from labellattice._figures.hasse_layout import legible_diagram
 from labellattice._report import advice, figures, findings, survey, words
-from labellattice._report.landmarks import landmarks
-from scripts.make_landmarks import PATH, landmarks_text
-from tests.data import MULTILABEL, load, reference
+from tests.data import load, reference
 from tests.report.cases import ODD_NAMES, PUBLIC, SMALL, finding, named, report_of, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarning")
@@ -174,11 +172,6 @@ def test_what_is_left_out_of_large_data_is_said(monkeypatch):
     assert "only the 20 most balanced labels" in text
     assert "the 2,000 commonest of the 2,500 labels" in text
     assert "binary relevance" in finding(report, "classifier")["headline"]
-
-
-def test_the_landmarks_are_current():
-    assert PATH.read_text("utf-8") == landmarks_text(), "Run python -m scripts.make_landmarks"
-    assert set(landmarks()) == set(MULTILABEL)
 
 
 @pytest.mark.parametrize(

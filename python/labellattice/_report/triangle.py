@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,8 +16,7 @@ from .._figures.free_space import FreeSpace
 from .._figures.hasse_layout import text_width
 from .._figures.ternary import is_in_view, triangle_xy
 from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
-from .._measures.entropy import Coordinates
-from .landmarks import other_landmarks
+from .landmarks import landmarks_apart_from, other_landmarks
 from .survey import Survey
 from .words import display_name
 
@@ -30,6 +29,7 @@ _FONT = 12
 _LINE = 15
 _ZOOMS = (2, 5, 20, 100)
 _NAMED_LABELS = 8
+_NEAREST_LANDMARKS = 4
 _NAMES_IN_A_TIP = 6
 # Dots this close look like one, so they become one. That bounds their number.
 _CELL = 2.5
@@ -94,9 +94,8 @@ def triangle(surveys: Sequence[Survey]) -> Triangle:
     first: float = max(zoom for zoom in _ZOOMS if zoom <= max(fitting, _ZOOMS[1]))
     if fitting > 2 * _ZOOMS[-1]:
         first = fitting
-    landmarks = other_landmarks(*(balance.aggregate for balance in balances))
-    zooms = [_view(surveys, landmarks, zoom) for zoom in sorted({*_ZOOMS, first})]
-    return Triangle(_view(surveys, landmarks, 1, crowded_from=first), zooms, first)
+    zooms = [_view(surveys, zoom) for zoom in sorted({*_ZOOMS, first})]
+    return Triangle(_view(surveys, 1, crowded_from=first), zooms, first)
 
 
 @lru_cache(1024)
@@ -135,12 +134,7 @@ def _empty_view(zoom: float) -> View:
     return view
 
 
-def _view(
-    surveys: Sequence[Survey],
-    landmarks: Mapping[str, Coordinates],
-    zoom: float,
-    crowded_from: float = math.inf,
-) -> View:
+def _view(surveys: Sequence[Survey], zoom: float, crowded_from: float = math.inf) -> View:
     """The triangle at one zoom. Landmarks that the zoom `crowded_from` shows get no name here."""
     view = _empty_view(zoom)
     # Earlier names get the first choice of place.
@@ -158,13 +152,28 @@ def _view(
         if len(surveys) <= MAX_COLOURS:
             n_named = _NAMED_LABELS if len(surveys) == 1 else 0
             labels += _add_labels(view, survey, colour, n_named)
-    for name, point in landmarks.items():
-        if is_in_view(point, zoom)[0]:
-            view.landmarks.append(_dot([f"{name} (well-known data set)"], point, zoom, "known"))
-            if not is_in_view(point, crowded_from)[0]:
-                named.append(_NamedDot(name, view.landmarks[-1], radius=4))
+    named += _add_landmarks(view, surveys, crowded_from)
     _add_names(view, named + labels)
     return view
+
+
+def _add_landmarks(view: View, surveys: Sequence[Survey], crowded_from: float) -> list[_NamedDot]:
+    """Add a mark for each well-known data set, and return those that deserve a name.
+
+    Only the nearest data set of each collection can be named, and the others get a smaller mark.
+    The lower half of the whole triangle has room for just the nearest few names.
+    """
+    aggregates = [survey.summary.smet.aggregate for survey in surveys]
+    leading = other_landmarks(*aggregates)
+    named = []
+    for rank, (name, point) in enumerate((leading | landmarks_apart_from(*aggregates)).items()):
+        if is_in_view(point, view.zoom)[0]:
+            style = "known" if name in leading else "slice"
+            view.landmarks.append(_dot([f"{name} (well-known data set)"], point, view.zoom, style))
+            has_room = view.zoom > 1 or rank < _NEAREST_LANDMARKS or not is_in_view(point, 2)[0]
+            if name in leading and has_room and not is_in_view(point, crowded_from)[0]:
+                named.append(_NamedDot(name, view.landmarks[-1], radius=4))
+    return named
 
 
 def _dot(lines: Sequence[str], point: Sequence[float], zoom: float, style: str) -> Dot:
@@ -206,7 +215,7 @@ def _add_names(view: View, named: Sequence[_NamedDot]) -> None:
         taken.append(Bbox.from_bounds(x - width / 2, y - _LINE / 2 - 1, width, _LINE + 2))
     centres = np.array([(dot.x, dot.y) for _, dot, _ in named])
     radii = np.array([each.radius for each in named], dtype=np.float64)
-    others = np.reshape([(dot.x, dot.y) for dot in view.dots], (-1, 2))
+    others = np.reshape([(dot.x, dot.y) for dot in view.dots + view.landmarks], (-1, 2))
     space = FreeSpace(Bbox.from_bounds(0, 0, WIDTH, HEIGHT), taken, centres, radii, others)
     for start, end in zip(view.outline, np.roll(view.outline, 1, axis=0), strict=True):
         space.add_line(np.linspace(start, end, 60))
