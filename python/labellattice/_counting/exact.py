@@ -32,15 +32,18 @@ def count_concepts(
     """Count the concepts exactly.
 
     A lattice can be exponential in its data; `estimate_concepts` tells quickly how large it is.
+    A count releases the interpreter, stops on Ctrl-C and works in a forked child.
 
     Args:
         labels: Any label data.
         min_support: Only concepts with at least this many rows (an int), or this share of the
             rows (a float). At 0 the bottom concept counts even if no row has every label.
-        n_jobs: The number of threads. All cores by default.
-        progress: Force the progress bar on or off.
+        n_jobs: The number of threads. All cores by default; -2 leaves one free.
+        progress: Force the progress bar on or off. `False` also silences the warning that a count
+            will take over six hours.
         executor: Run the search as tasks on any `concurrent.futures.Executor`, such as Dask's
-            `client.get_executor()`.
+            `client.get_executor()`. The data goes only to a worker that says it lacks it, and a
+            worker keeps the data of its last four counts.
         checkpoint: A folder in which to record progress. The same call goes on from there.
 
     Examples:

@@ -55,6 +55,8 @@ class Coordinates(NamedTuple):
 class EntropyBalance(Displayed):
     """How the one bit that each label could carry is spent. `smet` returns it.
 
+    Entropies come from relative frequencies. The two correlations add up to the sum of M.
+
     Attributes:
         name: The name of the data set, if it has one.
         aggregate: The mean of the labels' coordinates: `delta_h`, `m` and `vi`.
@@ -86,6 +88,7 @@ class EntropyBalance(Displayed):
         """The kind of data, by the aggregate ΔH.
 
         It is "truly multilabel" below 0.5, "label detection" from 0.8, and "mixed" in between.
+        It says nothing of how many labels a row has; `notes` points out multiclass data.
         """
         if self.aggregate.delta_h < _MIXED_FROM:
             return "truly multilabel"
@@ -93,7 +96,10 @@ class EntropyBalance(Displayed):
 
     @property
     def vi_is_reliable(self) -> bool:
-        """False when over half of the rows are hapaxes, unless every label is constant."""
+        """False when over half of the rows are hapaxes, unless every label is constant.
+
+        `notes` then says so, but no Python warning is raised.
+        """
         return 2 * self._n_hapaxes <= self._n_rows or self._n_labelsets == 1
 
     @property
@@ -140,7 +146,8 @@ def smet(labels: LabelData) -> EntropyBalance:
 
     A label could carry one bit. ΔH = 1 − H(Y_i) is the part lost to its imbalance, VI =
     H(Y_i | the other labels) is the part that it alone carries, and M is the rest, which the other
-    labels carry too. A constant label has ΔH = 1. The time is linear in the number of ones.
+    labels carry too. A constant label has ΔH = 1, and the only label of a data set has M = 0. Time
+    and memory grow with the number of cells that are 1, not with rows × labels.
 
     Args:
         labels: Any label data with at least one row and one label.

@@ -36,6 +36,8 @@ CAPTIONS = {
 class Summary(Displayed):
     """The standard measures of multilabel data. `describe` returns it.
 
+    The definitions are those of the R package mldr.
+
     Attributes:
         n_rows: The number of rows.
         n_labels: The number of labels, used or not.
@@ -46,11 +48,14 @@ class Summary(Displayed):
         density: The cardinality over the number of labels.
         unique_ratio: Labelsets over rows.
         mean_ir: The mean of IRLbl, the commonest label's count over each label's own. An unused
-            label counts as 0.
-        scumble: How much rare labels share rows with common ones, from 0 to 1.
+            label counts as 0, so the mean can be below 1.
+        scumble: How much rare labels share rows with common labels, from 0 to 1. It is the mean
+            over rows of 1 − geometric mean / arithmetic mean of the IRLbl of the row's labels. A
+            row without labels has 0.
         scumble_cv: The rows' sample standard deviation of SCUMBLE over its mean, or 0 if there is
             one row or the mean is 0.
-        tcs: ln(features × labels × labelsets), or `None` for data without features.
+        tcs: ln(features × labels × labelsets), or `None` for data without features. A nominal
+            feature counts once.
         smet: The entropy balance.
     """
 
@@ -74,7 +79,7 @@ class Summary(Displayed):
         """One row per label, in column order.
 
         The columns are `label`, `count`, `frequency` (its share of the rows), `irlbl`, and
-        `scumble` (the mean over the rows that have it).
+        `scumble` (the mean over the rows that have it). An unused label has 0 for both.
         """
         return self._by_label.copy()
 

@@ -66,12 +66,19 @@ def mutual_information_given_features(
     many features the neighbours are not near, and the estimate drifts towards the plain mutual
     information: below 200 rows or above 10 features there is a `LabelLatticeWarning`.
 
+    I(a; b | X) = I(a; b) − h(X) − h(X | a, b) + h(X | a) + h(X | b), where h is differential
+    entropy (Read and Pérez-Cruz 2011). We estimate all four entropies in the same Euclidean ball,
+    that of a row's nearest rows, so its volume cancels. What remains is the mean over rows of
+    ψ(n) − ψ(n_a) − ψ(n_b) + ψ(n_ab). Here ψ is the digamma function, n counts the rows in the ball,
+    and the others count those that agree with its centre on a, on b and on both. The estimate is a
+    little too high, the more so with few neighbours.
+
     Args:
         X: Finite numbers, dense or sparse. Each feature is scaled to unit variance.
         labels: Any label data with the same rows.
         n_neighbors: From 1 to 63. More give less noise and bias, but condition less tightly on X.
         max_rows: With more rows than this, average over a sample of so many. Their neighbours
-            still come from all rows.
+            still come from all rows. Raise it for very rare labels.
         random_state: Seeds that sample, and the choice among equally near rows.
         n_jobs: Threads for the search of neighbours; all cores by default.
         progress: Whether to show a bar. By default one shows on a terminal after a second.

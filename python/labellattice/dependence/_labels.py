@@ -50,6 +50,9 @@ def label_position(context: Context, label: Label) -> int:
 def mutual_information(labels: LabelData) -> NDArray[np.float64]:
     """The mutual information of every pair of labels, in bits.
 
+    scikit-learn's `mutual_info_score` is in nats: multiply ours by ln 2 to compare. A constant
+    label has 0 with every label.
+
     Args:
         labels: Any label data with at least one row and one label.
 
@@ -102,11 +105,12 @@ def strongest_pairs(
     """The pairs of labels with the most mutual information.
 
     The result is exact, and includes pairs that never occur together. It needs no matrix of all
-    pairs: memory grows with the ones and with `n`.
+    pairs: memory grows with `n` and with the cells that are 1. The time grows with the sum of the
+    squared lengths of the rows.
 
     Args:
         labels: Any label data with at least one row and one label.
-        n: How many pairs. With fewer pairs than that, all are returned.
+        n: How many pairs, at most 20,000,000. With fewer pairs than that, all are returned.
         progress: Whether to show a bar. By default one shows on a terminal after a second.
 
     Returns:
@@ -144,7 +148,8 @@ def conditional_mutual_information(
 
     Args:
         labels: Any label data with at least one row and one label.
-        a: A label's name, or its position as an int.
+        a: A label's name, or its position as an int. An int that is also the name of another label
+            is refused.
         b: Another.
         given: One label or several. With none, the result is the mutual information.
 

@@ -40,7 +40,11 @@ def performance_difference(
     """For pairs of labels, what one four-class model gains over two binary ones.
 
     The score is the share of rows with both labels right, over repeated two-fold cross-validation.
-    A gain well above its spread points to dependence that the features do not explain.
+    A gain well above its spread points to dependence that the features do not explain. But
+    a four-class model can gain by its flexibility alone, and real dependence gains nothing where it
+    does not change the most likely pair of values. A training fold with one class predicts that
+    class without a model. The measure follows Read and Pérez-Cruz (2011); the score and its sign
+    are our choices.
 
     Args:
         X: Features, in any form that `estimator` takes.
@@ -48,7 +52,7 @@ def performance_difference(
         estimator: A scikit-learn classifier; by default logistic regression on scaled features.
         pairs: Pairs of names or positions, or a table from `strongest_pairs`; all by default.
         n_repeats: How often the rows are halved. Each half trains once and tests once.
-        max_models: Refuse to fit more models than this.
+        max_models: Refuse to fit more models than this. The default allows all pairs of 25 labels.
         random_state: Seeds the halves and the estimator.
         n_jobs: Folds to run at once, as in scikit-learn.
         progress: Whether to show a bar. By default one shows on a terminal after a second.
@@ -56,7 +60,7 @@ def performance_difference(
     Returns:
         A table with one row per pair: `a`, `b`, the mean `difference` (four-class minus binary),
         its sample standard deviation `std` over the folds, and the mean scores `four_class` and
-        `binary`.
+        `binary`. The folds share rows, so `std` is a spread and not a standard error.
 
     Examples:
         >>> from labellattice.datasets import make_dependent

@@ -43,7 +43,8 @@ def dependence(
 ) -> Axes:
     """Draw a heat map of all pairs, with labels that depend on each other side by side.
 
-    The order, and the tree on top, come from average linkage on the absolute values.
+    The order, and the tree on top, come from average linkage on the absolute values. Blue is a
+    positive correlation and red a negative correlation.
 
     Args:
         labels: Any label data with at least one row and one label.

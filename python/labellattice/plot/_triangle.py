@@ -50,14 +50,17 @@ def triangle(
     """Draw the entropy triangle: a dot for each label and a crosshair for each aggregate.
 
     ΔH is at the bottom, M at the upper right and VI at the upper left. With more than seven data
-    sets only the aggregates are drawn, each with its name.
+    sets only the aggregates are drawn, each with its name. A star marks a data set whose VI is
+    unreliable. The colours are Okabe and Ito's, which colour-blind readers can tell apart. Long
+    names are cut in the middle. Names in Chinese, Arabic and other scripts need an installed font
+    that has them, such as Noto Sans.
 
     Args:
         balances: A result of `smet`, a `Dataset` or a `Context`; several of them; or a mapping
             from names to them. In a mapping, a bare `aggregate` is a small named landmark.
         ax: Ordinary axes to draw on; new ones by default.
         zoom: Magnify the bottom apex. At 5 the figure shows ΔH ≥ 1 − 1/5. `True` picks a zoom
-            that keeps the aggregates and nine tenths of the labels in view.
+            that keeps the aggregates and nine tenths of the labels in view. The most is 100,000.
         max_names: With one data set, name this many labels, as far as there is room. Those far
             from the apex and from each other are chosen.
 

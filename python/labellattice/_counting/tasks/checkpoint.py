@@ -1,7 +1,28 @@
-"""A ledger on disk. The manual's page on counting defines the format.
+"""A ledger on disk, in the file `count.checkpoint`.
 
 The first line is a whole ledger, and each later one completes a task. So the first lines alone are
 always a true state of the count, and whatever follows a damaged line can just be counted again.
+
+Each line is eight hex digits, a space and a JSON object. The digits are the CRC-32 of the objects'
+text from the first line to this one. Reading stops at a line that fails it.
+
+The first line has `format`, `version`, a random `run`, `min_support` in rows, `data`, `factors`
+(each with `transposed` and `count`), `tasks` (each with its `number`) and `next_number`. A later
+line has `task`, the number of a finished task; `found`, which is added to its factor's count; and
+`left`, new tasks that are numbered on from `next_number`.
+
+- `data` is the SHA-256 of a line "ROWS LABELS" with its line feed, the row offsets as 64-bit and
+  the labels as 32-bit little-endian integers.
+- At `min_support` 0 or 1, the factors are those of the direct product, in order of their first
+  label, each counted at 0. The result is their product, less an empty bottom at 1. Otherwise, and
+  if there are fewer than two, the only factor is the whole context. A factor keeps the order of its
+  rows and labels, and `transposed` swaps the two.
+- A task has a `factor` and three lists of that factor's label positions. It stands for the concepts
+  whose intent has all of `intent`, none of `excluded` and at least one of `branches`, and whose
+  extent holds two or more distinct labelsets, ignoring labels rarer than `min_support`. All other
+  concepts are in `count` from the start.
+- Only in version 2 may a factor be `transposed` at a `min_support` above 1. Labels rarer than that
+  are then ignored before the swap, and `min_support` is the least size of an intent after it.
 """
 
 from __future__ import annotations
