@@ -26,7 +26,9 @@ def labels_file(name: str) -> str:
 def read_labels(path: Path) -> ll.Context:
     """Read a line with the numbers of rows and labels, then each row's label positions from 0."""
     try:
-        shape, *rows = gzip.decompress(path.read_bytes()).decode("utf-8-sig").splitlines()
+        shape, *rows = gzip.decompress(path.read_bytes()).decode("utf-8-sig").splitlines() or [""]
+        if [word.isdecimal() for word in shape.split()] != [True, True]:
+            raise ValueError("line 1 must hold the numbers of rows and labels")
         n_rows, n_labels = map(int, shape.split())
         if len(rows) != n_rows:
             raise ValueError(

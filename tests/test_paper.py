@@ -58,7 +58,7 @@ def test_a_file_of_labels_keeps_empty_rows_and_unused_labels(tmp_path):
         (b"2 2\n0\n", "gives 2 as the rows, but it has 1"),
         (b"2 2\n0\n1 2\n", "line 3 must hold positions from 0 to 1"),
         (b"1 2\n-1\n", "line 2 must hold"),
-        (b"", "has the format"),
+        (b"", "line 1 must hold the numbers"),
     ],
 )
 def test_a_bad_file_of_labels_is_refused(text, cause, tmp_path):
