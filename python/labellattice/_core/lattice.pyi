@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, final
 
 import numpy as np
@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 from . import Context
 
 _Indices: TypeAlias = NDArray[np.int64]
+_Above: TypeAlias = list[tuple[int, list[int]]]
+_Steps: TypeAlias = list[tuple[int, list[int], list[int]]]
+_Surroundings: TypeAlias = tuple[list[int], int, _Above | None, _Steps, int, int | None, int]
 
 def join_irreducible(sets: Context, threads: int) -> NDArray[np.bool_]:
     """Whether each of the distinct rows is no intersection of others."""
@@ -31,6 +34,14 @@ def layout(
     nodes: list[tuple[float, float, float]], edges: list[list[int]], width: float
 ) -> tuple[list[float], bool]:
     """The x of each (y, radius, width), and whether all edges keep clear of other nodes."""
+
+@final
+class Neighbours:
+    def __new__(cls, cells: Context) -> Neighbours: ...
+    def around(
+        self, generators: Sequence[Sequence[int]], max_steps: int, threads: int
+    ) -> list[_Surroundings]:
+        """For the concept of each set of labels, the fields of `Surroundings` and the work done."""
 
 @final
 class Lattice:

@@ -20,7 +20,7 @@ from .._figures import hasse_layout
 from .._measures.summary import CAPTIONS
 from .._support.display import cell
 from .._support.wording import count_with_noun
-from . import figures, triangle, words
+from . import explorer, figures, triangle, words
 from .findings import Finding
 from .survey import PLAN_CUTOFF, Survey
 
@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
 def render(title: str, parts: Sequence[Part]) -> str:
     """The page for one part, or for a comparison followed by a part for each data set."""
-    script = _read_asset("report.js")
+    script = _read_asset("report.js") + explorer.script()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     template = _environment().get_template("several.html" if len(parts) > 1 else "one.html")
     with warnings.catch_warnings():
@@ -45,7 +45,8 @@ def render(title: str, parts: Sequence[Part]) -> str:
             title=title,
             parts=parts,
             surveys=[part.survey for part in parts if part.survey],
-            style=_read_asset("report.css"),
+            style=_read_asset("report.css") + explorer.style(),
+            explorers=explorer.embedded([part.survey.context for part in parts if part.survey]),
             script=script,
             script_digest=digest,
         )

@@ -1,5 +1,6 @@
 //! `_core.lattice`.
 
+mod neighbours;
 mod order;
 mod reduce;
 
@@ -20,6 +21,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(reduce::exclusions, module)?)?;
     module.add_function(wrap_pyfunction!(order::fitting_support, module)?)?;
     module.add_function(wrap_pyfunction!(order::layout, module)?)?;
+    module.add_class::<neighbours::PyNeighbours>()?;
     module.add_class::<order::PyLattice>()?;
     module.add_class::<reduce::PyLabelOrder>()
 }

@@ -1,0 +1,66 @@
+"""What a page needs to show explorers: their data, script and style."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+
+import jinja2
+from markupsafe import Markup
+
+from ..._core import __version__
+from ..._data.context import Context, as_nonempty_context
+from ..._support.errors import InputError
+from ..._support.options import resolve_threads
+from ..words import display_name
+from .choice import choose_concepts
+
+MAX_BYTES_OF_ONE = 1_300_000
+MAX_BYTES_OF_ALL = 3_000_000
+
+_SCRIPTS = ("concepts.js", "elements.js", "diagram.js", "details.js", "search.js", "explorer.js")
+
+
+def script() -> Markup:
+    """It fills each element of the class `walk`. Its block keeps its names from other scripts."""
+    return Markup("{\n%s}\n") % Markup("\n").join(map(_read_asset, _SCRIPTS))
+
+
+def style() -> Markup:
+    """It takes its colours from the report's style."""
+    return _read_asset("explorer.css")
+
+
+def embedded(
+    contexts: Sequence[Context], min_support: int = 0, n_jobs: int | None = None
+) -> Markup:
+    """The hidden element with the data of a page's explorers, in their order on the page."""
+    size = min(MAX_BYTES_OF_ONE, MAX_BYTES_OF_ALL // len(contexts))
+    threads = resolve_threads(n_jobs)
+    excerpts = ",".join(choose_concepts(each, min_support, size, threads) for each in contexts)
+    template = Markup('<template id="walk" data-excerpts="[{}]">{}</template>')
+    return template.format(excerpts, _read_asset("frame.html"))
+
+
+def own_page(name: str, context: Context, min_support: int, n_jobs: int | None) -> str:
+    """A page with one explorer, of the concepts that have at least `min_support` rows."""
+    as_nonempty_context(context)
+    if min_support > context.n_rows:
+        raise InputError("The iceberg has no concepts to draw. Lower min_support.")
+    code = script()
+    report_style = (files("labellattice._report") / "templates" / "report.css").read_text("utf-8")
+    template = jinja2.Environment(autoescape=True).from_string(_read_asset("page.html"))
+    return template.render(
+        title=display_name(name),
+        version=__version__,
+        style=Markup(report_style) + style(),
+        data=embedded([context], min_support, n_jobs),
+        script=code,
+        script_digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
+    )
+
+
+def _read_asset(name: str) -> Markup:
+    return Markup((files(__package__) / "assets" / name).read_text("utf-8"))
