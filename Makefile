@@ -41,8 +41,9 @@ lint: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-lint ## Check style an
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
-bench: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-bench $(FIRST)/.product ## Print one table of ratios
-	$(BIN)/pytest -q --benchmark-quiet -o faulthandler_timeout=0 benches/bench_*.py
+bench: $(VENV)/.product $(VENV)/.group-test $(VENV)/.group-bench $(FIRST)/.product ## Run the benchmarks into target/bench.jsonl
+	$(BIN)/python -m compileall -q python/labellattice
+	$(BIN)/python -m benches.run
 
 docs: $(VENV)/.product $(VENV)/.group-docs ## Build the manual into site/
 	$(BIN)/mkdocs build --strict

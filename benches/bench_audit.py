@@ -1,4 +1,8 @@
-"""The time and memory of `labellattice audit` on large tables."""
+"""The time and memory of `labellattice audit` on large tables.
+
+It reads two CSV files with 500 labels, and compares an id, a text and a user's id. Each figure is
+one run of the whole process. There is no peer.
+"""
 
 import json
 
@@ -29,4 +33,5 @@ def test_command(n_rows, tmp_path, record):
     posts(np.arange(cut, n_rows) - LEAKED, random).write_csv(test)
     run = run_python("-m", "labellattice", "audit", train, test, "--json")
     assert [column["rows"] for column in json.loads(run.out)["repeats"]] == [LEAKED] * 3
-    record(f"audit, {n_rows:,} rows", run.seconds, "s", detail=f"{run.megabytes:,.0f} MB")
+    work, detail = f"`labellattice audit`, {n_rows:,} rows", f"{run.megabytes:,.0f} MB"
+    record(work, run.seconds, "s", detail=detail, on_page=n_rows == 1_000_000)

@@ -1,4 +1,9 @@
-"""Our linear chain against scikit-learn's and against a NumPy loop."""
+"""Our linear chain against scikit-learn's and against a NumPy loop.
+
+Both chains make the same fits of the base, on 200 random rows plus one row with each label and one
+without. The loop stacks the fitted coefficients, scores the features with one product, and then
+walks the labels. It checks no input. The predictions must be equal.
+"""
 
 import numpy as np
 import pytest
@@ -44,7 +49,7 @@ def problem(request):
 
 def test_fit(race, problem):
     ours, [theirs] = race(
-        "chain: fit",
+        "Fitting a chain of LIBLINEAR models",
         problem.name,
         lambda: problem.ours.fit(*problem.training),
         {"scikit-learn": lambda: problem.peer.fit(*problem.training)},
@@ -53,16 +58,17 @@ def test_fit(race, problem):
     assert np.allclose(ours.estimators_[-1].coef_, theirs.estimators_[-1].coef_)
 
 
-@pytest.mark.parametrize(("work", "n_rows"), [("many rows", PREDICTED_ROWS), ("one row", 1)])
+@pytest.mark.parametrize(("work", "n_rows"), [("up to 2,000 rows", PREDICTED_ROWS), ("a row", 1)])
 def test_predict(race, problem, work, n_rows):
     ours, peer = problem.fitted(problem.ours), problem.fitted(problem.peer)
     stacked, X = StackedChain(peer), problem.new[:n_rows]
     peers = {"scikit-learn": lambda: peer.predict(X), "NumPy": lambda: stacked.predict(X)}
-    found, results = race(f"chain: predict {work}", problem.name, lambda: ours.predict(X), peers)
+    found, results = race(f"Predicting {work}", problem.name, lambda: ours.predict(X), peers)
     for expected in results:
         assert np.array_equal(found, expected)
 
 
 def test_plan(record):
     labels = load("delicious").context
-    record("plan_chain, delicious", best_seconds(lambda: c.plan_chain(labels)), "s")
+    seconds = best_seconds(lambda: c.plan_chain(labels))
+    record("`plan_chain`, delicious", seconds, "s", on_page=False)

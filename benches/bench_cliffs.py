@@ -1,4 +1,9 @@
-"""Shapes and sizes on which the cost could jump. Each figure is a ratio of two of our own times."""
+"""Shapes and sizes on which the cost could jump. Each figure is a ratio of two of our own times.
+
+Ten times the rows take more than ten times as long, largely because the tables of a million rows
+outgrow the processor's caches. They also have 11 times the concepts, and relabelling has 21 times
+the frequent labelsets to choose from.
+"""
 
 import _thread
 import functools
@@ -78,7 +83,8 @@ def test_long_rows(record, work, added):
     before, after = best_in_turn(WORK[work], plain, longer)
     growth = count(longer) / count(plain)
     detail = f"{times(before, after)} for {growth:.2f} times the concepts"
-    record(f"{work} with {added}, cost per concept", after / before / growth, detail=detail)
+    title = "Cost per concept after adding very long rows"
+    record(title, after / before / growth, data=f"{work} with {added}", detail=detail)
 
 
 def seconds_to_stop(work, delay):
@@ -100,17 +106,18 @@ def test_ctrl_c_among_long_rows(record, work):
     for call in (functools.partial(WORK[work], context) for context in contexts):
         whole = best_seconds(call, rounds=2)
         waits += [seconds_to_stop(call, share * whole) for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
-    record(f"{work} with long rows, longest wait after Ctrl-C", 1000 * max(waits), "ms")
+    record("Wait after Ctrl-C among long rows", 1000 * max(waits), "ms", data=work, on_page=False)
 
 
 @pytest.mark.filterwarnings("ignore:Relabelling at threshold")
 @pytest.mark.parametrize("work", ["count", "reduce", "audit_split", "relabelling"])
 def test_ten_times_the_rows(record, work):
     small, large = best_in_turn(WORK[work], tags(100_000, 3_000), tags(1_000_000, 3_000))
-    record(f"{work}, 1,000,000 rows over 100,000", large / small, detail=times(small, large))
+    record("Time for ten times the rows", large / small, data=work, detail=times(small, large))
 
 
 def test_fewer_concepts_of_a_wide_table(record):
     context = ll.Context(np.random.default_rng(0).random((20, 5_000)) < 0.5)
     every, fewer = best_in_turn(functools.partial(count, context), 0, 2, rounds=2)
-    record("count of 20 × 5,000, min_support 2 over 0", fewer / every, detail=times(every, fewer))
+    work = "Counting 20 × 5,000 cells, `min_support` 2 over 0"
+    record(work, fewer / every, detail=times(every, fewer), on_page=False)

@@ -1,4 +1,11 @@
-"""Counting, listing and lattices, beside the first release and pyfim."""
+"""Counting, listing and lattices, beside the first release and pyfim.
+
+Every side starts from data in memory, in a process of its own, and has one thread. pyfim mines
+closed sets and only counts them; a ratio to it is of the best times. The first release is commit
+d0a3dd6, and takes turns with this version on the same CPU path.
+
+Programs that list maximal bicliques, and In-Close4, can be faster than pyfim. They are not on PyPI.
+"""
 
 import _thread
 import contextlib
@@ -24,7 +31,7 @@ RELEASE_PYTHON = ROOT / "target" / "first-release" / "bin" / "python"
 PYFIM_SECONDS = 20
 
 MIN_SUPPORTS = {"chess": [1000], "connect": [20_000], "marvel": [0, 2, 5], "youtube": [0, 2, 5]}
-# No constant of the search was chosen on these.
+# No constant of the search was chosen on these, but cal500's helped to shape the choice of side.
 UNSEEN = {
     "medical's features": (lambda: load("medical").X != 0, 2),
     "slashdot's features": (lambda: load("slashdot").X != 0, 0),
@@ -70,13 +77,17 @@ def check_what_pyfim_misses(context, min_support, count):
 
     cells = context.to_sparse()
     rows = [set(labels.tolist()) for labels in np.split(cells.indices, cells.indptr[1:-1])]
-    mined = fim.eclat(rows, target="c", supp=-max(min_support, 1), zmin=0, algo="o")
-    theirs = {frozenset(labels) for labels, _ in mined}
-    batches = ll.iter_concepts(cells, min_support=min_support)
-    ours = {frozenset(map(int, intent)) for batch in batches for intent in batch["intent"]}
-    assert len(ours) == count
-    assert theirs <= ours
-    for intent in ours - theirs:
+    options = {"target": "c", "supp": -max(min_support, 1), "zmin": 0, "algo": "o"}
+    # There may be millions, so only one side is held, and as tuples.
+    theirs = {tuple(sorted(labels)) for labels, _ in fim.eclat(rows, **options)}
+    n_theirs, only_ours = len(theirs), set()
+    for batch in ll.iter_concepts(cells, min_support=min_support):
+        ours = {tuple(sorted(map(int, intent))) for intent in batch["intent"].to_list()}
+        only_ours |= ours - theirs
+        theirs -= ours
+    assert not theirs
+    assert n_theirs + len(only_ours) == count
+    for intent in map(set, only_ours):
         extent = [row for row in rows if intent <= row]
         assert len(extent) >= min_support
         assert intent == set(range(context.n_labels)).intersection(*extent)
@@ -84,51 +95,56 @@ def check_what_pyfim_misses(context, min_support, count):
 
 def pyfim_seconds(context, min_support, count):
     """The best time of pyfim's miners of closed sets, or the limit if they pass it."""
-    best = PYFIM_SECONDS
-    # With many labels FP-growth is far the slower.
+    best, disagrees = PYFIM_SECONDS, False
+    # With many labels FP-growth is far the slower: on delicious and retail it needs over 25 s.
     for miner in ["eclat", "fpgrowth"] if context.n_labels < 500 else ["eclat"]:
         with contextlib.suppress(TimeoutError), Timer(sys.executable, context) as timer:
             for _ in range(10):
                 seconds, found = timer.time(miner, min_support, limit=int(best) + 1)
                 # It leaves out the top and an empty bottom.
-                if not 0 <= count - found <= 2:
-                    check_what_pyfim_misses(context, min_support, count)
+                disagrees |= not 0 <= count - found <= 2
                 best = min(best, seconds)
                 if seconds > 0.1:
                     break
+    if disagrees:
+        check_what_pyfim_misses(context, min_support, count)
     return best
 
 
-def both(ours, theirs):
-    return f"{ours:.3g} s against {theirs:.3g} s"
-
-
 @pytest.mark.parametrize(("name", "min_support"), CASES)
-def test_counting(name, min_support, compare):
+def test_counting(name, min_support, compare, record):
     context, case = context_of(name), name + f" at {min_support}" * bool(min_support)
     with ours_and_release(context) as timers:
         for path in _core.counting.cpu_paths():
             jobs = [functools.partial(each, "count", min_support, cpu_path=path) for each in timers]
             ratio, seconds, count = in_turn(*jobs)
             detail = f"{count:,} concepts in {seconds:.3g} s"
-            compare(f"count on {path}", case, {"the first release": ratio}, detail=detail)
+            compare(f"Counting, `{path}`", case, {"First release": ratio}, detail=detail)
+    # The last path is the default.
     theirs = pyfim_seconds(context, min_support, count)
-    detail = both(seconds, theirs) + ", when it was stopped" * (theirs == PYFIM_SECONDS)
-    compare("count", case, {"pyfim": theirs / seconds}, detail=detail)
+    fields = {
+        "detail": f"{detail}, pyfim {theirs:.3g} s",
+        "is_lower_bound": theirs == PYFIM_SECONDS,
+    }
+    compare("Counting", case, {"pyfim": theirs / seconds}, **fields)
+    if count > 100_000:
+        compare("Counting over 100,000 concepts", case, {"pyfim": theirs / seconds}, **fields)
+    if name == "delicious":
+        record("Counting delicious, one thread", seconds, "s", detail=f"{count:,} concepts")
 
 
 @pytest.mark.parametrize("name", ["delicious", "cal500", "mushroom", "retail", "youtube"])
 def test_listing(name, compare):
     with ours_and_release(load_context(name)) as timers:
         ratio, seconds, _ = in_turn(*(functools.partial(each, "list", 0) for each in timers))
-    compare("list", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
+    compare("Listing", name, {"First release": ratio}, detail=f"{seconds:.3g} s")
 
 
 @pytest.mark.parametrize("name", ["mushroom", "marvel", "forum", "imdb", "bibtex", "enron"])
 def test_lattice_with_edges(name, compare):
     with ours_and_release(load_context(name)) as timers:
         ratio, seconds, _ = in_turn(*(functools.partial(each, "lattice", 0) for each in timers))
-    compare("lattice with edges", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
+    compare("Lattice with edges", name, {"First release": ratio}, detail=f"{seconds:.3g} s")
 
 
 def test_two_threads(record):
@@ -145,9 +161,10 @@ def test_two_threads(record):
     rounds = [(seconds(2), seconds(1), best_seconds(two_counts_at_once, 1)) for _ in range(11)]
     ratios = sorted(one / two for two, one, _ in rounds)
     detail = f"median of 11 pairs, from {ratios[0]:.2f} to {ratios[-1]:.2f}"
-    record("count delicious, two threads against one", median(ratios), detail=detail)
+    record("Its speed-up on two threads", median(ratios), detail=detail)
+    # This is all that the second core gives.
     ceiling = median(2 * one / at_once for _, one, at_once in rounds)
-    record("  two separate counts at once, against one after another", ceiling)
+    record("Speed-up of two separate counts at once", ceiling, on_page=False)
 
 
 def test_the_command(record):
@@ -156,8 +173,8 @@ def test_the_command(record):
     # With all rows as the support there is nothing to search, and the rest of the command remains.
     added = min(run_python(*command, "--min-support", "100%") for _ in range(5)).seconds
     assert run.out == "9343385\n"
-    record("labellattice count delicious.arff, peak", run.megabytes, "MB")
-    record("  start-up and reading", added, "s", detail=f"{run.seconds:.3g} s in all")
+    detail = f"{run.megabytes:.0f} MB; {added:.2f} s to start and read"
+    record("`labellattice count delicious.arff`", run.seconds, "s", detail=detail)
 
 
 def test_ctrl_c(record):
@@ -174,7 +191,7 @@ def test_ctrl_c(record):
     large = ll.datasets.make_tags(1_000_000, 30_000, cardinality=12, random_state=0)
     cases = [large, load("chess"), ll.datasets.contranominal_scale(2000)]
     slowest = max(delay(data, after) for data in cases for after in (0.02, 0.1, 0.3, 0.5, 0.8))
-    record("Ctrl-C, slowest stop", slowest, "s")
+    record("Longest wait after Ctrl-C", slowest, "s", detail="15 counts of up to 1,000,000 rows")
 
 
 def test_listing_memory(record):
@@ -182,7 +199,7 @@ def test_listing_memory(record):
     code += "print(sum(map(len, ll.iter_concepts(ll.read(sys.argv[1])))))"
     run = run_python("-c", code, data_file("delicious.arff"))
     assert run.out == "9343385\n"
-    record("list delicious, peak", run.megabytes, "MB")
+    record("Listing delicious in batches", run.megabytes, "MB")
 
 
 def test_all_of_chess(record):
@@ -190,4 +207,4 @@ def test_all_of_chess(record):
     count = ll.count_concepts(data)
     exact = time.perf_counter() - start
     assert count == reference()["chess"]["concepts"]
-    record("count all of chess", exact, "s", detail=f"{count:,} concepts")
+    record("Counting chess, all cores", exact, "s", detail=f"{count:,} concepts")

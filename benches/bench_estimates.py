@@ -1,4 +1,8 @@
-"""The time of a default estimate, on chess and on shapes that are hard to sample."""
+"""The time of a default estimate, on chess and on shapes that are hard to sample.
+
+A time is the CPU time of all threads, with preparing the search but without making the data. A
+percentage in a name is the share of random cells that are set.
+"""
 
 import time
 import warnings
@@ -12,7 +16,7 @@ from tests.data import load, reference
 
 
 def ratings():
-    """Like MovieLens 100K: 100,000 ones in 943 × 1,682 cells, with skewed rows and columns."""
+    """Like MovieLens 100K: 100,000 ratings of 1,682 films by 943 users, both skewed."""
     random = np.random.default_rng(0)
     rates = np.outer(random.lognormal(0, 1, 943), random.lognormal(0, 1.5, 1682))
     waits = random.exponential(size=rates.shape) / rates
@@ -53,14 +57,15 @@ def test_a_hard_shape(name, record):
             result = str(ll.estimate_concepts(context, min_support=min_support, random_state=0))
         except ll.TooLargeError:
             result = "Past the limit"
-    record(f"estimate {name}", time.process_time() - start, "CPU s", detail=result)
+    seconds = time.process_time() - start
+    record("Estimating shapes that are hard to sample", seconds, "CPU s", data=name, detail=result)
 
 
 @pytest.mark.parametrize("name", ["ratings", "2,000 × 2,000, 98%"])
 def test_a_report_that_estimates(name, record):
     context, start = ll.Context(HARD[name][0]()), time.perf_counter()
     ll.report(context)
-    record(f"report {name}", time.perf_counter() - start, "s")
+    record("A report that estimates", time.perf_counter() - start, "s", data=name, on_page=False)
 
 
 @pytest.mark.parametrize(
@@ -77,8 +82,8 @@ def test_choosing_the_orientation(n_rows, n_labels, min_support, record):
 
     # Wide data at a support of 2 is transposed without a probe.
     probed, unprobed = (min(prepare(support) for _ in range(3)) for support in (min_support, 2))
-    case = f"prepare {n_rows} × {n_labels:,} at {min_support}"
-    record(case, probed, "CPU ms", detail=f"{unprobed:.3g} CPU ms without probes")
+    case, detail = f"{n_rows} × {n_labels:,} at {min_support}", f"{unprobed:.3g} without probes"
+    record("Preparing a search", probed, "CPU ms", data=case, detail=detail, on_page=False)
 
 
 def test_chess(record):
@@ -89,6 +94,6 @@ def test_chess(record):
     start = time.process_time()
     guesses = [ll.estimate_concepts(data, random_state=seed).value for seed in range(10)]
     each = (time.process_time() - start) / len(guesses)
-    record("estimate chess, against counting", exact / each, detail=f"{each:.2f} CPU s")
     worst = max(abs(guess / count - 1) for guess in guesses)
-    record("estimate chess, worst error of 10 seeds", 100 * worst, "%")
+    detail = f"counting takes {exact:.1f}; worst error of 10 seeds {worst:.0%}"
+    record("Estimating chess", each, "CPU s", detail=detail)

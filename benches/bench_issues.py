@@ -1,4 +1,7 @@
-"""The time and the memory that it takes to find label issues."""
+"""The time and the memory that it takes to find label issues.
+
+Each figure is one run on one thread. The peak with scores includes their own 800 MB.
+"""
 
 import pytest
 
@@ -23,11 +26,11 @@ print(time.perf_counter() - start)
 def test_large(record, case):
     run = run_python("-c", LARGE, case)
     detail = f"{run.megabytes:,.0f} MB"
-    record(f"label issues, 100,000 × 1,000, {case}", float(run.out), "s", detail=detail)
+    record(f"`find_label_issues`, 100,000 × 1,000, {case}", float(run.out), "s", detail=detail)
 
 
 @pytest.mark.parametrize("name", ["bibtex", "imdb", "stackex_cooking", "delicious"])
 def test_public_data(record, name):
     labels = load_context(name)
     seconds = best_seconds(lambda: find_label_issues(labels, random_state=0, n_jobs=1), rounds=1)
-    record(f"label issues, {name}", seconds, "s", detail=repr(labels))
+    record("`find_label_issues`, public data", seconds, "s", data=name, detail=repr(labels))

@@ -1,4 +1,13 @@
-"""Lattices with their edges, and what needs no lattice."""
+"""Lattices with their edges, and what needs no lattice.
+
+A lattice's time covers the search, the sort, the covers and the `edges` array. The covers of a
+concept cost one pass over the distinct labelsets in its extent. Similar labelsets are read 64 at a
+time, so dense data gains most, and sparse concepts with many rows cost the most.
+
+The baseline holds extents as big integers and intersects them with the columns. On langlog and
+yeast it is faster than the packages concepts, caspailleur, mondher and fca-algorithms-cpp. FCA4J's
+C code is not on PyPI. Both sides get the clarified context and one thread.
+"""
 
 import numpy as np
 import pytest
@@ -36,9 +45,11 @@ def test_against_plain_python(race, name):
         lattice = ll.concept_lattice(distinct, n_jobs=1)
         return lattice, lattice.edges
 
-    peers = {"plain Python": lambda: extents_and_edges(cells)}
+    peers = {"Plain Python": lambda: extents_and_edges(cells)}
     rounds = 1 if name == "mushroom" else 5
-    (lattice, edges), [(extents, pairs)] = race("lattice", name, ours, peers, rounds=rounds)
+    (lattice, edges), [(extents, pairs)] = race(
+        "Lattice with edges", name, ours, peers, rounds=rounds
+    )
     assert len(lattice) == len(extents)
     assert degrees(edges, len(lattice)) == degrees(pairs, len(extents))
 
@@ -52,7 +63,7 @@ def degrees(edges, n_concepts):
 def test_an_iceberg(record):
     context = load("delicious").context
     seconds = best_seconds(lambda: ll.concept_lattice(context, min_support=100).edges)
-    record("lattice, delicious at 100", seconds, "s")
+    record("Lattice of delicious, `min_support=100`", seconds, "s")
 
 
 def refuse(context):
@@ -67,11 +78,12 @@ def refuse(context):
 )
 def test_delicious_without_its_lattice(record, work):
     context = load("delicious").context
-    record(f"{work.__name__}, delicious", best_seconds(lambda: work(context)) * 1000, "ms")
+    seconds = best_seconds(lambda: work(context))
+    record(work.__name__, 1000 * seconds, "ms", data="delicious", on_page=False)
 
 
 @pytest.mark.parametrize("method", ["reduce", "implications"])
 def test_a_million_rows(record, method):
     run = run_python("-c", MILLION_ROWS.format(method))
-    detail = f"{float(run.out):.2g} s"
-    record(f"{method}, 1,000,000 × 30,000", run.megabytes, "MB", detail=detail)
+    work, detail = f"`{method}`, 1,000,000 × 30,000", f"{run.megabytes:,.0f} MB"
+    record(work, float(run.out), "s", detail=detail, on_page=False)

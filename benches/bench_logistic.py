@@ -1,4 +1,10 @@
-"""`Logistic` against the solvers that fit one label at a time."""
+"""`Logistic` against the solvers that fit one label at a time.
+
+A time is the least CPU time of up to five runs on one thread. Each peer uses the solver that is
+faster on a few of the labels, with its default tolerance. napkinXC's time includes writing its
+model to a file, which it always does. It and LibMultiLabel also penalise the intercept, so only
+scikit-learn's objective is compared with ours.
+"""
 
 import functools
 import time
@@ -15,15 +21,16 @@ from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 import labellattice as ll
-from benches.conftest import PEER_SECONDS, rounded
+from benches.conftest import PEER_SECONDS
 from benches.measure import best_seconds, run_python
+from benches.results import rounded
 from labellattice.classifiers import ClassifierChain, Logistic
 from tests.classifiers.cases import penalty
 from tests.data import MULTILABEL, data_file, load
 
 # Rows, features and labels.
 GENERATED = {"tall": (100_000, 50, 10), "embeddings": (4000, 384, 16)}
-SHAPES = (*GENERATED, "word pairs", "one label")
+SHAPES = (*GENERATED, "word pairs", "a single label")
 # scikit-learn fits a sample of this many labels, and its time is scaled to all of them.
 SAMPLE = 100
 
@@ -50,7 +57,7 @@ def problem(name, *, scaled=True):
     """TF-IDF of sparse features or standardised dense ones, and the labels that vary."""
     if name in GENERATED:
         return generated(*GENERATED[name])
-    if name == "one label":
+    if name == "a single label":
         X, Y = problem("ng20")
         return X, Y[:, :1]
     if name == "word pairs":
@@ -147,7 +154,8 @@ def test_fit(compare, monkeypatch, tmp_path, name, C):
     found = objectives(X, Y[:, some], C, model.coef_[some], model.intercept_[some])
     ratios = found / objectives(X, Y[:, some], C, *expected)
     note = f"objective {ratios.min():.4f} to {ratios.max():.6f} of scikit-learn's"
-    compare_times(compare, "Logistic: fit", f"{name}, C={C}", ours, peers, note)
+    peers["The fastest of these"] = min(peers.values())
+    compare_times(compare, "Fitting `Logistic`", name + f", C={C}" * (C != 1), ours, peers, note)
     assert ratios.max() < 1.001
 
 
@@ -166,8 +174,8 @@ def test_objective_on_unscaled_features(record, name):
             f"{(excess > 0.001).sum()} of {len(excess)} labels over 0.1%; "
             f"at most {(found / default).max():.6f} of lbfgs's objective"
         )
-        case = f"Logistic: above Newton's objective, unscaled {name}, max_iter={max_iter}"
-        record(case, 100 * excess.max(), "%", detail=detail)
+        work = f"Objective above Newton's on unscaled features, max_iter={max_iter}"
+        record(work, 100 * excess.max(), "%", data=name, detail=detail, on_page=False)
         assert (found / default).max() < 1.001
 
 
@@ -179,7 +187,9 @@ def test_chain(compare, name):
     theirs, peer = cpu_seconds(lambda: multioutput.ClassifierChain(base).fit(X, Y))
     alike = np.mean(chain.predict(X) == peer.predict(X))
     note = f"{alike:.3%} of the predicted cells alike"
-    compare_times(compare, "Logistic: fit a chain", name, ours, {"scikit-learn": theirs}, note)
+    compare_times(
+        compare, "Fitting a chain of `Logistic`", name, ours, {"scikit-learn": theirs}, note
+    )
     assert alike > 0.995
 
 
@@ -190,7 +200,9 @@ def test_threads(record, n_labels):
         best_seconds(functools.partial(Logistic(10, n_jobs=n_jobs).fit, X, Y[:, :n_labels]))
         for n_jobs in (1, 2)
     )
-    record(f"Logistic: two threads over one, {n_labels} labels of bibtex", one / two)
+    record(
+        "`Logistic` on two threads", one / two, data=f"{n_labels} labels of bibtex", on_page=False
+    )
 
 
 # Each label follows a few features. With 200 features a row, nearly all 500,000 occur.
@@ -213,4 +225,4 @@ print(time.process_time() - start)
 def test_memory_on_wide_data(record, model):
     run = run_python("-c", WIDE.format(model=model))
     detail = f"{rounded(float(run.out))} s of CPU time"
-    record(f"{model}, 10,000 × 500,000 × 200", run.megabytes, "MB", detail=detail)
+    record(f"`{model}`, 500,000 features", run.megabytes, "MB", detail=detail)

@@ -1,4 +1,10 @@
-"""The entropy triangle and pairwise dependence: against NumPy and SciPy, and at scale."""
+"""The entropy triangle and pairwise dependence: against NumPy and SciPy, and at scale.
+
+Each side starts from its own form of the matrix, so no conversion is timed. The baseline of `smet`
+hashes every row with one sparse product, and finds by binary search the labelsets that merge when a
+label is dropped. That of the pairwise measures is `Y.T @ Y` in float32, dense or sparse, and then
+the formula in NumPy.
+"""
 
 import functools
 
@@ -33,7 +39,7 @@ def test_smet(race, name):
     context = load_context(name)
     cells = context.to_sparse().astype(np.uint64)
     peers = {"NumPy": lambda: baseline.smet_by_hashing(cells)}
-    ours, [theirs] = race("smet", name, lambda: ll.smet(context), peers)
+    ours, [theirs] = race("`smet`", name, lambda: ll.smet(context), peers)
     np.testing.assert_allclose(ours.by_label.drop("label").to_numpy(), theirs, atol=1e-9)
 
 
@@ -50,8 +56,11 @@ def test_all_pairs(race, name, measure, by_product):
     context = load_context(name)
     cells = context.to_sparse().astype(np.float32)
     dense = cells.toarray()
-    peers = {"sparse": lambda: by_product(cells), "BLAS": lambda: by_product(dense)}
-    ours, results = race(measure.__name__, name, lambda: measure(context), peers)
+    peers = {
+        "`Y.T @ Y`: sparse": lambda: by_product(cells),
+        "`Y.T @ Y`: BLAS": lambda: by_product(dense),
+    }
+    ours, results = race(f"`{measure.__name__}`", name, lambda: measure(context), peers)
     for theirs in results:
         np.testing.assert_allclose(ours, theirs, atol=1e-9)
 
@@ -62,7 +71,8 @@ def test_time_grows_with_the_rows(measure, record):
         best_seconds(functools.partial(measure, tags(n_rows)), 5) for n_rows in (ROWS // 10, ROWS)
     )
     detail = f"{whole:.3g} s against {tenth:.3g} s"
-    record(f"{measure.__name__}, 1M rows / 100k rows", whole / tenth, detail=detail)
+    work = f"`{measure.__name__}`, 1,000,000 rows over 100,000"
+    record(work, whole / tenth, detail=detail, on_page=False)
 
 
 def test_memory(record):
@@ -73,7 +83,7 @@ def test_memory(record):
     )
     run = run_python("-c", code)
     assert run.out.split() == [str(ROWS), str(LABELS)]
-    record("describe and smet, 1M × 30k, peak memory", run.megabytes, "MB")
+    record("`describe` and `smet`, 1,000,000 × 30,000", run.megabytes, "MB")
 
 
 @pytest.mark.parametrize("n_long", [0, 10])
@@ -81,4 +91,5 @@ def test_strongest_pairs(n_long, record):
     long_rows = sparse.csr_array(np.random.default_rng(0).random((n_long, LABELS)) < 0.9)
     context = ll.Context(sparse.vstack([tags(ROWS).to_sparse(), long_rows]))
     seconds = best_seconds(lambda: ll.dependence.strongest_pairs(context, n=100), 1)
-    record(f"strongest 100 pairs, 1M × 30k, {n_long} very long rows", seconds, "s")
+    work = "`strongest_pairs`, 1,000,000 × 30,000"
+    record(work, seconds, "s", data=f"{n_long} very long rows", on_page=False)

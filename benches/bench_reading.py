@@ -1,4 +1,12 @@
-"""Reading: against the quickest other readers, at scale, and from a cold start."""
+"""Reading: against the quickest other readers, at scale, and from a cold start.
+
+Our time for ARFF covers two passes over the text. The first checks every value and stores only the
+labels, and the second builds `X`. liac-arff is the only peer that reads the header and checks the
+values against it; the others parse the lines after `@data`. SciPy's `loadarff` is left out: it
+reads no sparse file, and is slower than liac-arff on cal500, emotions and yeast.
+
+The libsvm and CSV files are written from the data sets, and the CSV files have only the labels.
+"""
 
 import bz2
 import gzip
@@ -76,7 +84,7 @@ def test_arff(name, race, tmp_path):
     else:
         peers["Polars"] = lambda: baseline.dense_arff_by_polars(path)
         peers["PyArrow"] = lambda: baseline.dense_arff_by_pyarrow(path)
-    work = f"read {'sparse' if is_sparse else 'dense'} ARFF"
+    work = f"Reading {'sparse' if is_sparse else 'dense'} ARFF"
     (data, X, Y), tables = race(work, name, lambda: read_whole(path), peers)
 
     sums = dict(zip(data.feature_names, X.sum(axis=0), strict=True))
@@ -96,7 +104,7 @@ def test_libsvm(name, race, tmp_path):
     data, path = public.load(name), tmp_path / "data.svm"
     dump_svmlight_file(data.X, data.to_sparse(), str(path), multilabel=True)
     peers = {"scikit-learn": lambda: load_svmlight_file(path, multilabel=True, zero_based=True)}
-    (_, X, Y), [(their_X, rows)] = race("read libsvm", name, lambda: read_whole(path), peers)
+    (_, X, Y), [(their_X, rows)] = race("Reading libsvm", name, lambda: read_whole(path), peers)
     assert (sparse.csr_array(X) != sparse.csr_array(their_X)).nnz == 0
     assert np.diff(Y.indptr).tolist() == [len(row) for row in rows]
 
@@ -106,7 +114,7 @@ def test_csv_of_indicators(name, race, tmp_path):
     cells, path = public.load(name).Y, tmp_path / "data.csv"
     pl.DataFrame(cells, orient="row").write_csv(path)
     peers = {"Polars": lambda: pl.read_csv(path).to_numpy()}
-    ours, [theirs] = race("read CSV of indicators", name, lambda: ll.read(path).Y, peers)
+    ours, [theirs] = race("Reading CSV of 0/1 columns", name, lambda: ll.read(path).Y, peers)
     assert np.array_equal(ours, theirs)
 
 
@@ -117,7 +125,9 @@ def test_csv_of_tags(name, race, tmp_path):
     pl.DataFrame({"tags": tags}).with_row_index("id").write_csv(path)
     options = {"label_columns": ["tags"], "tag_separator": "|", "id_column": "id"}
     peers = {"Polars": lambda: baseline.tags_by_polars(path)}
-    ours, [(cells, names)] = race("read CSV of tags", name, lambda: ll.read(path, **options), peers)
+    ours, [(cells, names)] = race(
+        "Reading CSV of tags", name, lambda: ll.read(path, **options), peers
+    )
     assert np.array_equal(ours.select(names.to_list()).Y, cells.toarray())
 
 
@@ -145,9 +155,8 @@ def test_a_million_rows(suffix, record, tmp_path):
     assert runs[whole][0].out.split()[:2] == [str(N_ROWS), str(N_LABELS)]
     short, long = (min(float(run.out.split()[2]) for run in each) for each in runs.values())
     peak = max(run.megabytes for run in runs[whole])
-    record(f"read 1,000,000 rows of {suffix}: peak", peak, "MB")
-    detail = f"{long:.3g} s against {short:.3g} s"
-    record(f"read 1,000,000 rows of {suffix} / 100,000", long / short, detail=detail)
+    detail = f"{peak:,.0f} MB; a tenth of the rows takes {short:.2g} s"
+    record(f"Reading 1,000,000 rows, `.{suffix}`", long, "s", detail=detail)
 
 
 def coco_file(folder, n_images):
@@ -169,29 +178,26 @@ def coco_file(folder, n_images):
 
 
 def test_coco(record, tmp_path):
+    """We drop each outline as soon as it is parsed, and never turn its points into floats."""
     small, tenth, whole = (coco_file(tmp_path, n) for n in (10, 10_000, 100_000))
     runs = [run_python("-c", TIMED_READ, small, path) for path in (tenth, whole)]
     assert runs[1].out.split()[:2] == ["100000", "80"]
     short, long = (float(run.out.split()[2]) for run in runs)
     peer = run_python("-c", "import json, sys; json.load(open(sys.argv[1]))", whole)
-    detail = f"{whole.stat().st_size / 1e6:.0f} MB; json.load alone takes {peer.seconds:.3g} s"
-    record("read COCO of 800,000 boxes", long, "s", detail=detail)
-    detail = f"json.load alone takes {peer.megabytes:.0f} MB"
-    record("read COCO of 800,000 boxes: peak", runs[1].megabytes, "MB", detail=detail)
-    detail = f"against {short:.3g} s and {runs[0].megabytes:.0f} MB"
-    record("read COCO of 800,000 boxes / 80,000", long / short, detail=detail)
+    detail = f"{runs[1].megabytes:,.0f} MB; `json.load` alone takes "
+    detail += f"{peer.seconds:.0f} s and {peer.megabytes:,.0f} MB"
+    size = whole.stat().st_size / 1e6
+    record(f"Reading COCO, 800,000 boxes in {size:.0f} MB", long, "s", detail=detail)
+    detail = f"{runs[0].megabytes:,.0f} MB"
+    record("Reading COCO, 80,000 boxes", short, "s", detail=detail, on_page=False)
 
 
 def test_start_and_read(record):
     (path,) = public.files("delicious")
     code = "import sys, labellattice._cli, labellattice as ll; ll.read(sys.argv[1])"
     best = min(run_python("-c", code, path) for _ in range(5))
-    record(
-        "start and read delicious",
-        best.seconds,
-        "s",
-        detail=f"{best.megabytes:.0f} MB",
-    )
+    detail = f"{best.megabytes:.0f} MB"
+    record("Starting Python and reading delicious", best.seconds, "s", detail=detail)
 
 
 def test_absurd_headers(record, tmp_path):
@@ -206,7 +212,7 @@ for path in sys.argv[1:]:
 """
     run = run_python("-c", code, *tmp_path.iterdir())
     detail = f"{run.seconds:.2f} s"
-    record("read absurd headers and ids: peak", run.megabytes, "MB", detail=detail)
+    record("Reading absurd headers and ids", run.megabytes, "MB", detail=detail, on_page=False)
 
 
 @pytest.mark.parametrize("form", ["indicators", "crosses", "parquet"])
@@ -222,6 +228,6 @@ def test_ten_thousand_columns(form, race, tmp_path):
         frame.write_csv(path)
     parse = pl.read_parquet if form == "parquet" else pl.read_csv
     peers = {"Polars": lambda: parse(path).to_numpy()}
-    ours, [theirs] = race("read 10,000 columns", form, lambda: ll.read(path).Y, peers)
+    ours, [theirs] = race("Reading 10,000 columns", form, lambda: ll.read(path).Y, peers)
     assert np.array_equal(ours, cells)
     assert np.array_equal(theirs == ("x" if form == "crosses" else 1), cells)

@@ -67,4 +67,5 @@ def test_beside_the_first_release(kind, name, compare, tmp_path):
         ll.write(data if has_features else data.context, path := tmp_path / file, **options)
     with reader(sys.executable, path) as ours, reader(RELEASE_PYTHON, path) as theirs:
         ratio, seconds, _ = in_turn(ours, theirs)
-    compare(f"read {kind}", name, {"the first release": ratio}, detail=f"{seconds:.3g} s")
+    ratios = {"First release": ratio}
+    compare(f"Reading {len(FILES)} formats", f"{name}, {kind}", ratios, detail=f"{seconds:.3g} s")

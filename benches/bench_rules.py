@@ -1,4 +1,9 @@
-"""The canonical basis beside odis, and association rules beside pyfim and mlxtend."""
+"""The canonical basis beside odis, and association rules beside pyfim and mlxtend.
+
+Our time is for one thread, from data already read to the finished table. Each peer gets the data
+in its own form, made beforehand. The peers list all rules, redundant ones included. Less those, and
+mlxtend's rules with several conclusions, their rules must equal ours.
+"""
 
 import tempfile
 from fractions import Fraction
@@ -48,8 +53,13 @@ def test_basis_against_odis(race, name):
     with tempfile.TemporaryDirectory() as folder:
         ll.write(context._labelsets().sets, path := Path(folder, "data.cxt"))
         theirs = odis.FormalContext.from_file(str(path))
-    peers = {"odis": theirs.canonical_basis, "odis optimised": theirs.canonical_basis_optimised}
-    ours, found = race("basis", name, lambda: ll.canonical_basis(context, n_jobs=1), peers)
+    peers = {
+        "odis: plain": theirs.canonical_basis,
+        "odis: optimised": theirs.canonical_basis_optimised,
+    }
+    ours, found = race(
+        "Canonical basis", name, lambda: ll.canonical_basis(context, n_jobs=1), peers
+    )
     for basis in found:
         assert as_sets(basis.to_python()) == as_sets(ours.drop("support").rows())
 
@@ -57,9 +67,10 @@ def test_basis_against_odis(race, name):
 @pytest.mark.parametrize("n_jobs", [1, 2])
 @pytest.mark.parametrize("name", ["bibtex", "mushroom"])
 def test_large_bases(record, name, n_jobs):
+    """A thread needs the rules of the more frequent labels first, which limits the gain."""
     context = load_context(name)
     seconds = best_seconds(lambda: ll.canonical_basis(context, n_jobs=n_jobs))
-    record(f"basis, {name}, n_jobs={n_jobs}", 1000 * seconds, "ms")
+    record(f"Canonical basis, n_jobs={n_jobs}", 1000 * seconds, "ms", data=name, on_page=False)
 
 
 def our_rules(name):
@@ -96,11 +107,14 @@ def test_rules_against_pyfim(race, record, name):
     # Just below the confidence, or rounding would lose the rules that are exactly on it.
     options = {"supp": -support, "conf": 100 * confidence - 1e-9, "zmin": 2, "zmax": size + 1}
     peers = {
-        call.__name__: lambda call=call: call(rows, target="r", report="ab", mode="o", **options)
+        f"pyfim: {call.__name__}": lambda call=call: call(
+            rows, target="r", report="ab", mode="o", **options
+        )
         for call in (fim.fpgrowth, fim.eclat)
     }
-    ours, (theirs, _) = race("rules", name, lambda: our_rules(name), peers)
-    record(f"rules kept, {name}", len(ours), "", detail=f"of {len(theirs):,}")
+    ours, (theirs, _) = race("Association rules", name, lambda: our_rules(name), peers)
+    share, detail = 100 * len(ours) / len(theirs), f"{len(ours):,} of {len(theirs):,}"
+    record("Share of pyfim's rules that are not redundant", share, "%", data=name, detail=detail)
     check_rules(name, ours, [(premise, to, both, rows) for to, premise, both, rows in theirs])
 
 
@@ -120,10 +134,10 @@ def test_rules_against_mlxtend(race, name):
         )
 
     peers = {
-        "mlxtend's fpgrowth": lambda: mine(patterns.fpgrowth),
-        "mlxtend's apriori": lambda: mine(patterns.apriori, low_memory=True),
+        "mlxtend: fpgrowth": lambda: mine(patterns.fpgrowth),
+        "mlxtend: apriori": lambda: mine(patterns.apriori, low_memory=True),
     }
-    ours, (theirs, _) = race("rules in Python", name, lambda: our_rules(name), peers)
+    ours, (theirs, _) = race("Association rules", name, lambda: our_rules(name), peers)
     single = [
         (premise, *to, round(both * len(table)), round(rows * len(table)))
         for premise, to, both, rows in theirs.itertuples(index=False)
@@ -134,8 +148,10 @@ def test_rules_against_mlxtend(race, name):
 
 @pytest.mark.parametrize("function", ["association_rules", "canonical_basis"])
 def test_a_million_rows(record, function):
+    """The data has no rule, so this measures the search alone."""
     run = run_python("-c", MILLION_ROWS.format(function))
-    record(f"{function}, 1,000,000 × 30,000", run.megabytes, "MB", detail=run.out.strip())
+    work = f"`{function}`, 1,000,000 × 30,000"
+    record(work, run.megabytes, "MB", detail=run.out.strip(), on_page=False)
 
 
 @pytest.mark.parametrize("name", ["bibtex", "corel5k", "enron", "imdb", "tmc2007", "yeast"])
@@ -145,10 +161,12 @@ def test_the_basis_on_new_rows(record, name):
     halves = np.array_split(np.random.default_rng(0).permutation(context.n_rows), 2)
     seen, new = map(context.take, halves)
     basis = ll.canonical_basis(seen, min_support=1)
-    for least, most in [(1, 2), (3, 9), (10, context.n_rows)]:
-        rules = basis.filter(basis["support"].is_between(least, most)).rows()
+    supports = {"1 or 2": (1, 2), "3 to 9": (3, 9), "10 or more": (10, context.n_rows)}
+    for support, bounds in supports.items():
+        rules = basis.filter(basis["support"].is_between(*bounds)).rows()
         applied = sum(len(new.extent(premise)) for premise, _, _ in rules)
         held = sum(len(new.extent(premise + conclusion)) for premise, conclusion, _ in rules)
         if applied:
             detail = f"{len(rules):,} rules, applied {applied:,} times"
-            record(f"held, {name}, support from {least}", 100 * held / applied, "%", detail=detail)
+            work = f"Basis holds on new rows, support {support}"
+            record(work, 100 * held / applied, "%", data=name, detail=detail)

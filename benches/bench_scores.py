@@ -1,4 +1,8 @@
-"""The time to fit a rule, to decode and to evaluate."""
+"""The time to fit a rule, to decode and to evaluate.
+
+One core decodes the test scores of a logistic model. On delicious an exact match is out of reach,
+so "subset" takes the rule for F1.
+"""
 
 import pytest
 from sklearn import metrics
@@ -24,7 +28,8 @@ def test_decode(record, name, metric):
     decoder = ll.classifiers.ScoreDecoder(metric)
     fit = best_seconds(lambda: decoder.fit(*validation, training_labels=training), rounds=1)
     each = best_seconds(lambda: decoder.predict(scores)) / len(scores)
-    record(f"decode for {metric}, {name}", 1e6 * each, "µs a row", detail=f"fit {fit:.2f} s")
+    case, detail = f"{name}, {metric}", f"fit {fit:.2f} s"
+    record("`ScoreDecoder.predict`", 1e6 * each, "µs a row", data=case, detail=detail)
 
 
 @pytest.mark.filterwarnings("ignore:No positive class found")
@@ -38,7 +43,7 @@ def test_evaluate(race, name):
         return metrics.average_precision_score(truth, scores)
 
     ours, [theirs] = race(
-        "evaluate",
+        "`evaluate`",
         name,
         lambda: ll.evaluate(truth, predicted, scores=scores),
         {"scikit-learn": peer},

@@ -1,4 +1,8 @@
-"""The best concepts, maximal concepts and size limits."""
+"""The best concepts, maximal concepts and size limits.
+
+Our times are for one thread and include making the frames; pyfim only counts its maximal sets. A
+`min_size` gains nothing where it keeps most of the concepts, as on mushroom.
+"""
 
 from itertools import pairwise
 
@@ -9,7 +13,7 @@ import pytest
 import labellattice as ll
 from benches.data import load_context
 
-# Those with over 100,000 concepts whose count takes under 2 seconds, and three usual ones.
+# Those with over 100,000 concepts whose count takes under 2 seconds, and three usual data sets.
 RANKED = (
     *("delicious", "cal500", "mushroom", "retail", "t10i4d100k", "marvel", "youtube"),
     *("citeulike-a-tags", "bibtex", "enron", "yeast"),
@@ -23,8 +27,14 @@ MAXIMAL = (
 @pytest.mark.parametrize("name", RANKED)
 def test_the_100_most_stable(race, name):
     context = load_context(name)
-    peers = {"counting": lambda: ll.count_concepts(context, n_jobs=1)}
-    top, _ = race("top 100", name, lambda: ll.top_concepts(context, 100, n_jobs=1), peers, rounds=3)
+    peers = {"Our count": lambda: ll.count_concepts(context, n_jobs=1)}
+    top, _ = race(
+        "The 100 most stable concepts",
+        name,
+        lambda: ll.top_concepts(context, 100, n_jobs=1),
+        peers,
+        rounds=3,
+    )
     cells = context.to_sparse()
     for intent, support, stability in top.gather_every(10).rows():
         rows = context.extent(intent)
@@ -46,7 +56,9 @@ def test_maximal_concepts(race, name, min_support):
     def peer():
         return sum(dict(fim.fpgrowth(rows, target="m", supp=-min_support, report="#")).values())
 
-    found, [expected] = race("maximal", f"{name} at {min_support}", ours, {"pyfim": peer}, rounds=2)
+    found, [expected] = race(
+        "Maximal concepts", f"{name} at {min_support}", ours, {"pyfim": peer}, rounds=2
+    )
     assert found == expected
 
 
@@ -61,6 +73,8 @@ def test_size_limits(race, name, least, most):
     def afterwards():
         return sum(batch.filter(fits).height for batch in ll.iter_concepts(context, n_jobs=1))
 
-    case = f"{name}, {least} to {most} labels"
-    found, [expected] = race("sizes", case, ours, {"filtering": afterwards}, rounds=2)
+    case = f"{name}, min_size={least}" if least else f"{name}, max_size={most}"
+    found, [expected] = race(
+        "Size limits", case, ours, {"Filtering afterwards": afterwards}, rounds=2
+    )
     assert found == expected

@@ -1,4 +1,8 @@
-"""The splitter beside iterative-stratification, scikit-multilearn, optisplit and scikit-learn."""
+"""The splitter beside iterative-stratification, scikit-multilearn, optisplit and scikit-learn.
+
+Balance is the peer's label distribution measure (LD) over ours. A detail gives our figure and then
+the peer's. A time is for all five pairs of row positions from a dense array, conversion included.
+"""
 
 import numpy as np
 import pytest
@@ -11,10 +15,15 @@ from skmultilearn.model_selection import IterativeStratification
 from benches.data import ALL_MULTILABEL, load_context
 from benches.measure import run_python
 from labellattice.model_selection import LabelsetKFold
-from tests.data import MULTILABEL, load
+from tests.data import MULTILABEL, load, reference
 
 SEEDS = range(5)
 PEER = "iterative-stratification"
+BALANCE = "Label balance"
+# optisplit scores the whole split again for each label, so its time grows with their square.
+FEW_LABELS = [name for name in MULTILABEL if reference()[name]["labels"] <= 100]
+# scikit-multilearn keeps the rows of every pair of labels in Python lists.
+SMALL = [name for name in FEW_LABELS if reference()[name]["rows"] <= 5000]
 
 
 def folds(splitter, labels, seed, **groups):
@@ -44,28 +53,26 @@ def test_balance(compare, name):
         f"{what} {ours[at]:.3g}, {peer[at]:.3g}, KFold {plain[at]:.3g}"
         for at, what in enumerate(("LD × 1000", "no positive", "size spread"))
     )
-    compare("LD", name, {PEER: ours[0] / peer[0]}, detail=detail)
+    compare(BALANCE, name, {PEER: peer[0] / ours[0]}, detail=detail)
 
 
-@pytest.mark.parametrize("name", MULTILABEL)
+@pytest.mark.parametrize("name", SMALL)
 def test_balance_against_second_order(compare, name):
+    """It aims at pairs of labels, which LD does not measure."""
     labels = load(name).Y
-    if labels.shape[1] > 100 or len(labels) > 5000:
-        pytest.skip("scikit-multilearn keeps the rows of every pair of labels in Python lists")
     # It refuses a seed, and breaks ties with NumPy's global generator.
     np.random.seed(0)
     tests = [test for _, test in IterativeStratification(5, order=2).split(labels, labels)]
     ours, peer = mean_flaws(LabelsetKFold, labels), flaws(labels, tests)
     detail = f"LD × 1000 {ours[0]:.3g}, {peer[0]:.3g}; no positive {ours[1]:.3g}, {peer[1]}"
-    compare("LD on small data", name, {"second order": ours[0] / peer[0]}, detail=detail)
+    compare(BALANCE, name, {"scikit-multilearn": peer[0] / ours[0]}, detail=detail)
 
 
 @pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
-@pytest.mark.parametrize("name", MULTILABEL)
+@pytest.mark.parametrize("name", FEW_LABELS)
 def test_balance_against_optisplit(compare, monkeypatch, name):
+    """It improves a random split label by label, and gets the better of its two aims."""
     labels = load(name).Y
-    if labels.shape[1] > 100:
-        pytest.skip("optisplit scores the whole split again for each label")
     # optisplit uses this alias, which NumPy 1.24 removed. Its seed has no effect.
     monkeypatch.setattr(np, "int", int, raising=False)
     # It divides by each label's count, and writes to the matrix that it gets.
@@ -74,21 +81,21 @@ def test_balance_against_optisplit(compare, monkeypatch, name):
     peer = min(flaws(labels, [test for _, test in split])[0] for split in splits)
     ours = mean_flaws(LabelsetKFold, labels)[0]
     detail = f"LD × 1000 {ours:.3g}, {peer:.3g}"
-    compare("LD at up to 100 labels", name, {"optisplit": ours / peer}, detail=detail)
+    compare(BALANCE, name, {"optisplit": peer / ours}, detail=detail)
 
 
 @pytest.mark.parametrize("name", ALL_MULTILABEL)
 def test_speed(race, name):
     labels = load_context(name).to_numpy()
     peers = {PEER: lambda: folds(MultilabelStratifiedKFold, labels, 0)}
-    ours, [theirs] = race("5 folds", name, lambda: folds(LabelsetKFold, labels, 0), peers)
+    ours, [theirs] = race("Speed", name, lambda: folds(LabelsetKFold, labels, 0), peers)
     for tests in (ours, theirs):
         assert np.array_equal(np.sort(np.concatenate(tests)), np.arange(len(labels)))
 
 
 @pytest.mark.parametrize("name", ["emotions", "enron", "bibtex"])
 @pytest.mark.parametrize("n_groups", [15, 50, 200])
-def test_groups(record, name, n_groups):
+def test_groups(compare, name, n_groups):
     """Groups of log-normal sizes whose rows have similar labels, as those of one author do."""
     labels, random = load(name).Y, np.random.default_rng(0)
     likeness = labels @ random.normal(size=labels.shape[1]) + random.normal(0, 1.5, len(labels))
@@ -99,14 +106,13 @@ def test_groups(record, name, n_groups):
     ours = np.mean(runs, axis=0)
     peer = flaws(labels, [test for _, test in GroupKFold(5).split(labels, groups=groups)])
     detail = f"no positive {ours[1]:.3g}, {peer[1]}; size spread {ours[2]:.3g}, {peer[2]}"
-    case = f"LD against GroupKFold, {name} in {n_groups} groups"
-    record(case, ours[0] / peer[0], detail=detail)
+    case = f"{name}, {n_groups} groups"
+    compare(f"{BALANCE} with groups", case, {"`GroupKFold`": peer[0] / ours[0]}, detail=detail)
 
 
 LARGE = """
 import sys
 import labellattice as ll
-from benches.data import ALL_MULTILABEL, load_context
 from benches.measure import best_seconds
 
 labels = ll.datasets.make_tags(int(sys.argv[1]), 30_000, cardinality=5, random_state=0).to_sparse()
@@ -117,7 +123,5 @@ print(best_seconds(lambda: list(cv.split(labels, labels)), rounds=2))
 
 def test_a_million_rows(record):
     small, large = (run_python("-c", LARGE, n_rows) for n_rows in (100_000, 1_000_000))
-    case, seconds = "5 folds of 1,000,000 rows × 30,000 labels", float(large.out)
-    record(f"{case}, peak memory", large.megabytes, "MB")
-    detail = f"{seconds:.3g} s against {float(small.out):.3g} s"
-    record(f"{case}, time against 100,000 rows", seconds / float(small.out), detail=detail)
+    detail = f"{large.megabytes:,.0f} MB; a tenth of the rows takes {float(small.out):.2g} s"
+    record("5 folds of 1,000,000 × 30,000", float(large.out), "s", detail=detail)

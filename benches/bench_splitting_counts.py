@@ -41,8 +41,8 @@ def test_taco(record):
     counts = data.counts.toarray()
     frequent = counts[:, counts.sum(axis=0) >= MIN_BOXES]
     splitters = {
-        "by boxes": lambda seed: split(data, SHARES, random_state=seed),
-        "by labels": lambda seed: split(data.context, SHARES, random_state=seed),
+        "ours with counts": lambda seed: split(data, SHARES, random_state=seed),
+        "ours without counts": lambda seed: split(data.context, SHARES, random_state=seed),
         "iterative-stratification": lambda seed: iterative_parts(data.Y, seed),
         "random": lambda seed: random_parts(len(data), seed),
     }
@@ -53,8 +53,8 @@ def test_taco(record):
             for amounts in (frequent, frequent > 0)
         )
         gaps = np.mean([sum((~counts[rows].any(axis=0)).sum() for rows in s) for s in splits])
-        detail = f"of images {images:.3g}%; class–part pairs with no box {gaps:.3g}"
-        record(f"TACO, error in the share of boxes, {name}", boxes, "%", detail=detail)
+        detail = f"in images {images:.1f}%; {gaps:.3g} gaps"
+        record(f"TACO, error in boxes, {name}", boxes, "%", detail=detail)
 
 
 def crowded_images(n_images):
@@ -76,7 +76,8 @@ def test_speed(record, n_images):
     seconds = (time.perf_counter() - start) / len(SEEDS)
     error = np.mean([share_error(counts, parts) for parts in splits])
     detail = f"error in the share of boxes {error:.2g}%"
-    record(f"Split of {n_images:,} images by their boxes", seconds, "s", detail=detail)
+    work = f"Splitting {n_images:,} images by their boxes"
+    record(work, seconds, "s", detail=detail, on_page=n_images == 400_000)
 
 
 @pytest.mark.parametrize("name", ["emotions", "enron", "cal500", "bibtex"])
@@ -93,7 +94,5 @@ def test_other_columns(record, name):
             np.mean([share_error(amounts, parts) for parts in splits])
             for amounts in (strata, frequent)
         )
-        detail = f"of labels {of_labels:.3g}%"
-        record(
-            f"Error in the share of strata, {name}, {case} balance", of_strata, "%", detail=detail
-        )
+        work, detail = f"Error in site and age, {case} `balance`", f"in labels {of_labels:.3g}%"
+        record(work, of_strata, "%", data=name, detail=detail)

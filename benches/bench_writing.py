@@ -1,4 +1,8 @@
-"""Writing: against other writers that are given the same data set."""
+"""Writing: against other writers that are given the same data set.
+
+Our time also includes working out what the file does not hold, and flushing it to the disk, which
+no peer does. The two files must hold the same values.
+"""
 
 import warnings
 
@@ -29,11 +33,12 @@ def frame_of(data):
 
 
 @some_data_sets
-@pytest.mark.parametrize("suffix", ["csv", "parquet"])
-def test_table(name, suffix, race, tmp_path):
+@pytest.mark.parametrize("title", ["CSV", "Parquet"])
+def test_table(name, title, race, tmp_path):
+    suffix = title.lower()
     data, ours, theirs = public.load(name), tmp_path / f"a.{suffix}", tmp_path / f"b.{suffix}"
     peers = {"Polars": lambda: getattr(frame_of(data), f"write_{suffix}")(theirs)}
-    race(f"write {suffix}", name, lambda: write(data, ours, form="indicators"), peers, rounds=3)
+    race(f"Writing {title}", name, lambda: write(data, ours, form="indicators"), peers, rounds=3)
     read = getattr(pl, f"read_{suffix}")
     assert np.array_equal(read(ours).to_numpy(), read(theirs).to_numpy())
 
@@ -45,7 +50,7 @@ def test_libsvm(name, race, tmp_path):
     peers = {
         "scikit-learn": lambda: dump_svmlight_file(data.X, data.to_sparse(), theirs, **options)
     }
-    race("write libsvm", name, lambda: write(data, ours), peers, rounds=3)
+    race("Writing libsvm", name, lambda: write(data, ours), peers, rounds=3)
     (X, ids), (their_X, their_ids) = (load_svmlight_file(p, **options) for p in (ours, theirs))
     assert ids == their_ids
     assert abs(X - their_X).max() < 1e-9
@@ -64,7 +69,7 @@ def test_arff(name, race, tmp_path):
         attributes = [(each, "NUMERIC") for each in names]
         theirs.write_text(arff.dumps({"relation": name, "attributes": attributes, "data": rows}))
 
-    race("write ARFF", name, lambda: write(data, ours), {"liac-arff": by_liac}, rounds=3)
+    race("Writing ARFF", name, lambda: write(data, ours), {"liac-arff": by_liac}, rounds=3)
     first, second = (ll.read(path, label_columns=data.n_labels) for path in (ours, theirs))
     assert first.context == second.context
     assert abs(first.X - second.X).max() == 0
@@ -77,4 +82,5 @@ def test_size_of_arff_with_many_tags(record, tmp_path):
     write(data, tmp_path / "a.csv", form="tags")
     write(ll.read(tmp_path / "a.csv"), tmp_path / "a.arff")
     table, converted = ((tmp_path / name).stat().st_size / 1e6 for name in ("a.csv", "a.arff"))
-    record("ARFF of 3,000 tags and one feature", converted, "MB", detail=f"from {table:.2f} MB")
+    detail = f"from {table:.2f} MB of CSV; dense rows would take 180 MB"
+    record("ARFF of 3,000 tags and one feature", converted, "MB", detail=detail, on_page=False)

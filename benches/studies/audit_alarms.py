@@ -1,5 +1,7 @@
 """How often the audit reports drift in random splits, in seeded ones and in our own.
 
+The data sets have no groups, so each run of 10 rows in a file stands for a group.
+
 Run it from the project's folder: python -m benches.studies.audit_alarms
 """
 

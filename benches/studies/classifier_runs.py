@@ -22,7 +22,7 @@ from labellattice._support.atomic import atomic_write
 from tests import data
 
 SAVED = data.ROOT / ".benchmarks" / "classifiers"
-TALK = ("Music", "Scene", "Yeast", "Genbase", "Medical", "Slashdot", "Enron", "LangLog")
+PUBLISHED_DATA = ("Music", "Scene", "Yeast", "Genbase", "Medical", "Slashdot", "Enron", "LangLog")
 
 
 @functools.cache

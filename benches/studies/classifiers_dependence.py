@@ -1,4 +1,7 @@
-"""The talk's two studies of conditional dependence.
+"""The two studies of conditional dependence by Read and Pérez-Cruz (2011).
+
+With the 72 features of emotions, the estimate of information given the features drifts towards the
+plain information. Their own values for the label pairs are not compared.
 
 Run with `python -m benches.studies.classifiers_dependence`.
 """

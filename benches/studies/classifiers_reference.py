@@ -1,5 +1,9 @@
 """Every reference score beside ours, and the decoder's gain over scikit-learn's chain.
 
+The reference values come from plain scikit-learn versions of the methods. They agree with ours to
+0.0001, except for the ensemble, whose random orders differ. scikit-learn's chain fails on a label
+that is constant in a fold, so it gets only the other labels.
+
 Run with `python -m benches.studies.classifiers_reference`.
 """
 

@@ -1,4 +1,8 @@
-"""The recommended configuration and its rivals, against the talk's best values.
+"""The recommended configuration and its rivals, against Read and Pérez-Cruz's best scores.
+
+The recommended models were picked for their means here, so this is no blind test. Scene's first
+label is absent from its test rows. In LangLog and birds many rows have no label: if two empty sets
+scored 1, predicting nothing on LangLog would beat every published method.
 
 Run with `python -m benches.studies.classifiers_tuned`.
 """
@@ -22,7 +26,7 @@ from labellattice.classifiers import (
 )
 from tests.data import reference
 
-from .classifier_runs import TALK, held_out, load, print_table, saved
+from .classifier_runs import PUBLISHED_DATA, held_out, load, print_table, saved
 
 
 def logistic(C=1):
@@ -51,7 +55,7 @@ def labelset_decoder(with_trees):
     return make_pipeline(MaxAbsScaler(), search(decoder, {"estimator": inner}))
 
 
-NAMES = (*TALK, "bibtex", "birds", "flags", "foodtruck")
+NAMES = (*PUBLISHED_DATA, "bibtex", "birds", "flags", "foodtruck")
 FOR_SPARSE = {
     "Logistic": make_pipeline(TfidfTransformer(), tuned(logistic(10))),
     "With a search of C": make_pipeline(
@@ -82,7 +86,7 @@ def main():
 
     for is_sparse, models in (True, FOR_SPARSE), (False, FOR_DENSE):
         names = [name for name in NAMES if sparse.issparse(load(name)[0]) == is_sparse]
-        header = ["Data", *models, "The talk's best"]
+        header = ["Data", *models, "Best published"]
         print_table("Jaccard, and CPU time", header, (row(name, models) for name in names))
 
 

@@ -1,5 +1,9 @@
 """Projects the speed-up of counting chess on a cluster, from the measured time of each task.
 
+Each task is replayed after the task that made it. Starting workers and sending the data are left
+out. The longest chain of tasks limits the speed-up. It stops growing with the count once tasks
+reach their largest size, about a second, so counts of hours should spread much further than chess.
+
 Run it from the project's folder: python -m benches.studies.counting_cluster
 """
 

@@ -1,5 +1,9 @@
 """How often the estimate's 95% interval holds the true count.
 
+A seed whose tree was counted in full holds of necessity, so only the other seeds test the interval.
+A lower bound has a very wide range, and nearly always counts as held. With SAMPLES at 200 no result
+is exact, which shows what to expect when the budget affords few samples.
+
 Run it from the project's folder: python -m benches.studies.counting_coverage [SAMPLES]
 """
 
@@ -43,7 +47,7 @@ UNSEEN = {
     "emotions' features above their medians": (lambda: above_median("emotions"), 45),
     "scene's features above their medians": (lambda: above_median("scene"), 540),
     "bms1": (lambda: load_context("bms1"), 0),
-    "250 × 250 random cells, 35% ones": (lambda: random_cells(250, 250, 0.35), 0),
+    "250 × 250 random cells, 35% set": (lambda: random_cells(250, 250, 0.35), 0),
 }
 
 

@@ -1,5 +1,9 @@
 """How well `find_label_issues` and cleanlab rank rows whose labels were spoilt on purpose.
 
+A hit is a row that was changed, so mistakes that were in the data already count as misses for both
+sides. Plain noise rewards spotting rows that were emptied, which is why hard noise empties none.
+In cal500 a row has 26 labels, so most rows are changed and every ranking does well.
+
 Run with `python -m benches.studies.issues_noise`.
 """
 
@@ -42,15 +46,15 @@ def add_one(noisy, Y, row, chances, rng):
 
 def with_noise(Y, kind, seed):
     rng, noisy = np.random.default_rng(seed), Y.copy()
-    ones, frequencies = np.argwhere(Y), Y.sum(axis=0)
-    for row, label in rng.permutation(ones)[: round(0.05 * len(ones))]:
+    assigned, frequencies = np.argwhere(Y), Y.sum(axis=0)
+    for row, label in rng.permutation(assigned)[: round(0.05 * len(assigned))]:
         if kind != "hard" or noisy[row].sum() > 1:
             noisy[row, label] = 0
         if kind == "swap":
             add_one(noisy, Y, row, frequencies, rng)
     if kind != "swap":
         together = Y.T.astype(float) @ Y
-        for row in rng.integers(len(Y), size=round(0.02 * len(ones))):
+        for row in rng.integers(len(Y), size=round(0.02 * len(assigned))):
             add_one(noisy, Y, row, Y[row] @ together if kind == "hard" else frequencies, rng)
     return noisy
 

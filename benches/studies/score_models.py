@@ -1,5 +1,8 @@
 """The data, and the models whose scores the decoder is measured on.
 
+cooking has question titles and tags by the users of Cooking Stack Exchange. tox21 has molecules
+with 12 assays from the Tox21 Data Challenge 2014.
+
 Scores are saved under `.benchmarks/scores/`. Delete them to fit the models again.
 """
 
@@ -50,7 +53,7 @@ def features(name):
 
 
 def logistic(name):
-    """Rows of TF-IDF have length 1, and so need a weaker penalty than standardised ones."""
+    """Rows of TF-IDF have length 1, and so need a weaker penalty than standardised rows."""
     C = 0.1 if isinstance(features(name), StandardScaler) else 10
     return ll.classifiers.Logistic(C, n_jobs=1)
 

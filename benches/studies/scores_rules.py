@@ -1,5 +1,9 @@
 """Each rule of `ScoreDecoder` against one tuned threshold, on the scores of three kinds of model.
 
+The control is the best of 101 thresholds on the scores that our rule is fitted on. A case is won or
+lost by more than .001. The rules were designed on other splits of the same data sets. The network
+trains too briefly for cooking, and trees are not run there for their memory.
+
 Run with `python -m benches.studies.scores_rules`.
 """
 
