@@ -33,4 +33,5 @@ def test_large(record, case):
 def test_public_data(record, name):
     labels = load_context(name)
     seconds = best_seconds(lambda: find_label_issues(labels, random_state=0, n_jobs=1), rounds=1)
-    record("`find_label_issues`, public data", seconds, "s", data=name, detail=repr(labels))
+    size = f"{labels.n_rows:,} × {labels.n_labels}"
+    record("`find_label_issues`, public data", seconds, "s", data=name, detail=size)

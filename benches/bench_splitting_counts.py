@@ -72,8 +72,8 @@ def test_speed(record, n_images):
     counts = crowded_images(n_images)
     labels = ll.Context(counts > 0)
     start = time.perf_counter()
-    splits = [split(labels, SHARES, counts=counts, random_state=seed) for seed in SEEDS]
-    seconds = (time.perf_counter() - start) / len(SEEDS)
+    splits = [split(labels, SHARES, counts=counts, random_state=seed) for seed in range(3)]
+    seconds = (time.perf_counter() - start) / len(splits)
     error = np.mean([share_error(counts, parts) for parts in splits])
     detail = f"error in the share of boxes {error:.2g}%"
     work = f"Splitting {n_images:,} images by their boxes"

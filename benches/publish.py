@@ -47,7 +47,7 @@ def figure_row(group: list[Figure]) -> Sequence[str]:
     if len(group) == 1:
         return most.work, most.shown + unit, most.detail
     middle = rounded(median(each.value for each in group))
-    note = f"median {middle} of {len(group)} cases; highest: {most.data}"
+    note = f"median {middle} of {len(group)} cases; lowest: {least.data}; highest: {most.data}"
     return most.work, f"{least.shown} to {most.shown}{unit}", note
 
 
