@@ -89,21 +89,11 @@ nav:
           - plot: api/plot.md
   - Benchmarks:
       - benchmarks/index.md
-      - Counting: benchmarks/counting.md
-      - Estimates: benchmarks/estimates.md
-      - Reading: benchmarks/reading.md
-      - Writing: benchmarks/writing.md
-      - Lattices: benchmarks/lattices.md
-      - Rules: benchmarks/rules.md
-      - Measures: benchmarks/measures.md
+      - Counting and lattices: benchmarks/counting.md
+      - Reading and writing: benchmarks/files.md
+      - Checking labels: benchmarks/checking.md
       - Splitting: benchmarks/splitting.md
-      - Audits: benchmarks/audits.md
-      - Classifiers: benchmarks/classifiers.md
-      - Logistic regression: benchmarks/logistic.md
-      - From scores to labels: benchmarks/scores.md
-      - Finding wrong labels: benchmarks/issues.md
-      - Awkward shapes: benchmarks/cliffs.md
-      - The report: benchmarks/report.md
+      - Models: benchmarks/models.md
   - Background:
       - Reproducing the paper: paper.md
       - Architecture: architecture.md
