@@ -188,3 +188,13 @@ def test_bad_options(cli, arguments, message):
     status, out, err = cli("evaluate", "test.csv", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+@pytest.mark.parametrize("spelling", ["{:03}", "{}.0", " {}"])
+def test_ids_match_however_each_file_stores_them(cli, spelling):
+    ids = np.arange(1, 41)
+    truth = pd.DataFrame(Y, columns=NAMES).assign(id=ids)
+    truth.to_parquet("truth.parquet", index=False)
+    TABLE.assign(id=list(map(spelling.format, ids)))[::-1].to_csv("spelt.csv", index=False)
+    _, out, _ = cli("evaluate", "truth.parquet", "spelt.csv", "--json")
+    assert json.loads(out)["summary"] == pytest.approx(ll.evaluate(Y, S > 0.5, scores=S).summary)

@@ -160,3 +160,10 @@ def test_too_many_labels_are_refused():
     labels = sparse.eye_array(find.MAX_LABELS + 1, dtype=np.int8)
     with pytest.raises(ll.TooLargeError, match=r"100,001 labels.*select"):
         ll.find_label_issues(labels)
+
+
+def test_scores_whose_index_shows_another_order_are_refused():
+    index = [f"photo {row}" for row in range(len(Y))]
+    labels, scores = (pd.DataFrame(each, index, NAMES) for each in (Y, SCORES))
+    with pytest.raises(ll.InputError, match="in another order"):
+        issues_of(labels, scores=scores[::-1])

@@ -192,7 +192,7 @@ def test_the_command_balances_columns(cli, tmp_path):
         second
     )
     assert (
-        'no column "sit" for --balance'
+        'no column "sit" for balance (--balance)'
         in cli("split", tmp_path / "a.csv", *options, "--balance", "sit").err
     )
 
@@ -232,10 +232,17 @@ def test_bad_columns(options, message):
 
 
 def test_names_need_a_data_set():
-    with pytest.raises(ll.InputError, match="only a Dataset has columns"):
+    with pytest.raises(ll.InputError, match="no columns beside the labels"):
         split(Y, THIRDS, balance="site")
 
 
 def test_a_column_of_ids_cannot_be_balanced():
     with pytest.warns(ll.LabelLatticeWarning, match="200 different values in 200 rows"):
         split(Y, THIRDS, balance=AGE.astype(str))
+
+
+def test_values_to_balance_may_be_spelt_as_labels_are():
+    table = pl.DataFrame({"sea": [1, 0] * 10, "sun": [1, 1, 0, 0] * 5})
+    main_topic = ["sea"] * 10 + ["sun"] * 10
+    parts = [split(y, [10, 10], balance=main_topic, random_state=0) for y in (table, table.rows())]
+    assert np.array_equal(*parts)

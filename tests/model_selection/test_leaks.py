@@ -2,6 +2,7 @@
 
 import pickle
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import labellattice as ll
-from labellattice.model_selection import audit_split, split, train_test_split
+from labellattice.model_selection import LabelsetKFold, audit_split, split, train_test_split
 from labellattice.model_selection._likely_groups import (
     find_shared_groups,
     likely_group_columns,
@@ -217,14 +218,48 @@ def test_the_warning_counts_the_test_rows(form):
     warn_of_likely_groups(table, [np.arange(2, 10), np.arange(2)], train=0)
 
 
-def test_the_splitters_warn_and_their_remedy_works():
+@pytest.mark.parametrize("form", [ll.read, pl.DataFrame])
+def test_the_splitters_warn_and_their_remedy_works(form):
     table = posts(range(40), patient=[f"p{row // 10}" for row in range(40)])
-    for data, groups, remedy in [
-        (ll.read(table), "patient", '"'),
-        (table, table["patient"], "table"),
-    ]:
-        with pytest.warns(ll.LabelLatticeWarning, match=f"4 of 4 test rows.*groups={remedy}"):
-            split(data, [4, 36], random_state=0)
-        with pytest.warns(ll.LabelLatticeWarning, match="4 of 4 test rows"):
-            train_test_split(table, stratify=data, test_size=4, random_state=0)
-        assert list(map(len, split(data, [30, 10], groups=groups))) == [30, 10]
+    data = form(table)
+    with pytest.warns(ll.LabelLatticeWarning, match='4 of 4 test rows.*groups="patient"'):
+        split(data, [4, 36], random_state=0)
+    with pytest.warns(ll.LabelLatticeWarning, match="4 of 4 test rows"):
+        train_test_split(table, stratify=data, test_size=4, random_state=0)
+    with pytest.warns(ll.LabelLatticeWarning, match="40 of 40 test rows"):
+        LabelsetKFold(4).split(table, data)
+    assert list(map(len, split(data, [30, 10], groups="patient"))) == [30, 10]
+    _, test = train_test_split(table, stratify=data, groups="patient")
+    assert test["patient"].n_unique() == 1
+    folds = LabelsetKFold(4).split(table, data, "patient")
+    assert [table[test]["patient"].n_unique() for _, test in folds] == [1] * 4
+    halves = split(data, [20, 20], balance="patient", random_state=0)
+    assert table[halves[0]]["patient"].n_unique() == 4
+
+
+def test_the_splitter_and_the_audit_see_the_same_groups(tmp_path):
+    spellings = ["'{}'", "' {}'", "'{}.0'", "'{} '"]
+    lines = [f"{spellings[row % 4].format(row // 4)},{row % 2},1" for row in range(24)]
+    header = "@relation 'w: -C -2'\n@attribute ward string\n@attribute a {0,1}\n@attribute b {0,1}"
+    (tmp_path / "wards.arff").write_text("\n".join([header, "@data", *lines]))
+    data = ll.read(tmp_path / "wards.arff")
+    parts = split(data, [12, 12], groups="Ward", random_state=0)
+    assert set(parts[0] // 4).isdisjoint(parts[1] // 4)
+    assert len(audit_split(data, np.arange(24) % 2, groups="Ward").leaked_groups) == 6
+    for refuses in (partial(split, data, [12, 12]), partial(audit_split, data, parts)):
+        with pytest.raises(ll.InputError, match="is a label"):
+            refuses(groups="a")
+
+
+@pytest.mark.parametrize("are_same_rows", [False, True])
+def test_row_numbers_with_gaps_are_a_leak_only_if_their_rows_are_alike(are_same_rows):
+    random = np.random.default_rng(0)
+    tags = random.choice(["sea", "sea|sun", "fog|sea"], 200, p=[0.7, 0.2, 0.1])
+
+    def part(n_rows, start):
+        kept = np.flatnonzero(random.random(n_rows) < 0.8)
+        return pl.DataFrame({"id": kept, "tags": tags[start + kept]})
+
+    audit = audit_split({"train": part(120, 0), "test": part(80, 0 if are_same_rows else 120)})
+    assert audit.repeats["column"].to_list() == ["id"] * are_same_rows
+    assert any("only number each part" in note for note in audit.notes) != are_same_rows

@@ -30,6 +30,8 @@ def test_a_pandas_index_is_not_taken_for_the_id_column():
     frame = pd.DataFrame({"id": range(11, -1, -1), "tags": [["sea"]] * 8 + [["sun"]] * 4})
     by_index = audit_split(frame, {"train": frame.index[:8], "test": frame.index[8:]})
     assert by_index == audit_split(frame, {"train": range(8), "test": range(8, 12)})
+    for parts in ([range(8), frame.index[8:]], iter([(frame.index[:8], frame.index[8:])])):
+        assert audit_split(frame, parts).by_label.equals(by_index.by_label)
 
 
 def test_names_may_be_an_array_of_objects():

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from .._io.source import Source, load, prefix_errors_with
 from .._io.tables.delimited import read_delimited
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
+from ..model_selection._keys import comparable_keys
 from .matching import are_ids
 from .scores import Scores
 
@@ -114,7 +116,7 @@ def _order_by_id(others: Columns, data: Dataset) -> list[int] | slice:
     """The line of each row of `data`, by the first column that tells the rows apart in both."""
     out_of_order = None
     for column in sorted(others, key=lambda column: column.name.lower() != "id"):
-        own, (wanted, is_id) = _as_keys(column), _keys_in(data, column.name)
+        own, wanted, is_id = _keys_of_both(column, data)
         is_index = column.name.lower() in _INDEX_NAMES
         if is_index and not (are_ids(own) and are_ids(wanted)):
             continue
@@ -143,14 +145,16 @@ def _order_by_id(others: Columns, data: Dataset) -> list[int] | slice:
     return slice(None)
 
 
-def _keys_in(data: Dataset, name: str) -> tuple[list[str], bool]:
-    """What `data` has for this column of the scores, and whether those are the ids of its rows."""
-    ids = _as_keys(data.context._row_names or ())
-    if name not in data.column_names:
-        return ids, bool(ids)
-    keys = _as_keys(data.column(name))
-    return keys, name.lower() == "id" or keys == ids
+def _keys_of_both(column: pl.Series, data: Dataset) -> tuple[list[str], list[str], bool]:
+    """The keys in a column of the scores, those that `data` has for it, and if they are its ids."""
+    ids = pl.Series(data.context._row_names or (), dtype=pl.String)
+    if column.name not in data.column_names:
+        return *_as_keys(column, ids), len(ids) > 0
+    cells = data.column(column.name)
+    is_id = column.name.lower() == "id" or operator.eq(*_as_keys(cells, ids))
+    return *_as_keys(column, cells), is_id
 
 
-def _as_keys(values: Iterable[object]) -> list[str]:
-    return [str(value).strip().removesuffix(".0") for value in values]
+def _as_keys(first: pl.Series, second: pl.Series) -> tuple[list[str], list[str]]:
+    keys = comparable_keys([first, second]).fill_null("").to_list()
+    return keys[: len(first)], keys[len(first) :]

@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from .._data.context import Context, LabelData, as_context
+from .._evaluation.matching import check_row_order
 from .._evaluation.scores import checked_scores
 from .._support.errors import InputError, TooLargeError
 from .._support.forks import check_polars_can_run
@@ -63,6 +64,7 @@ def find_label_issues(
     seed, threads = resolve_seed(random_state), resolve_threads(n_jobs)
     context, values = as_context(labels), None
     if scores is not None:
+        check_row_order("The scores", scores, labels)
         checked, context = checked_scores(scores).beside(labels, None)
         values = checked.values
     used = np.flatnonzero(context.label_counts)

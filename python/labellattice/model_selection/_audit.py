@@ -17,7 +17,7 @@ from .._support.forks import check_polars_can_run
 from ._audit_result import DRIFTING, LEAKED, MISSING, REPEATED, REUSED, UNTRAINED, SplitAudit
 from ._drift import find_drift
 from ._keys import as_dataset, group_column, group_values
-from ._parts import Parts, named_by_index, named_parts, read_parts
+from ._parts import Parts, named_parts, read_parts
 from ._repeats import find_repeats
 from ._rows import Groups, number_groups
 from ._separate import read_data_sets, stack_groups, stack_labels, training_name
@@ -76,7 +76,7 @@ def audit_split(
     else:
         sources = [as_dataset(labels, [] if column is None else [column])]
         context = as_nonempty_context(sources[0])
-        given = read_parts(parts, named_by_index(context, labels, parts), train)
+        given = read_parts(parts, labels, context, train)
         groups = groups if column is None else group_values(sources[0], column)
     if column is not None:
         skipped += [group_column(data, column) for data in sources]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
+from numpy.typing import NDArray
 
 from .._data.context import LabelData
 from .._data.convert.frames import as_frame, is_frame, needs_inference
@@ -13,8 +14,11 @@ from .._data.dataset import Dataset
 from .._data.features.columns import Columns
 from .._data.options import Options, find_column, option_name
 from .._data.tables.table import is_text
+from .._io import write_back
 from .._io.reading import read_with
+from .._io.tables.text import as_text
 from .._support.errors import InputError
+from .._support.forks import check_polars_can_run
 
 
 def as_dataset(labels: LabelData, reserved: Sequence[str] = ()) -> Dataset:
@@ -59,25 +63,43 @@ def stack_keys(columns: Sequence[pl.Series]) -> pl.Series | None:
     if len(keys) < len(columns):
         return None
     # pandas saves 7 as "7.0" once a column has an empty cell.
-    stacked = pl.concat(keys).str.replace(r"^([0-9]+)\.0$", "$1")
+    stacked = pl.concat(keys).str.replace(r"^(-?[0-9]+)\.0$", "$1")
     # "007" is read as 7 from a file in which the whole column is numbers.
     has_numbers = any(column.dtype.is_numeric() for column in columns)
     return stacked.str.replace(r"^0+([0-9]+)$", "$1") if has_numbers else stacked
 
 
+def comparable_keys(columns: Sequence[pl.Series]) -> pl.Series:
+    """As `stack_keys`, for columns of any type: fractions, dates and lists compare as text."""
+    keys = stack_keys([as_text(each) if as_keys(each) is None else each for each in columns])
+    assert keys is not None
+    return keys
+
+
+def column_named(labels: LabelData, name: str, option: str) -> NDArray[Any]:
+    """The value of each row in the column that `groups` or `balance` names."""
+    if not isinstance(labels, Dataset) or named_columns(labels) is None:
+        raise InputError(
+            f"{option} is a str, but there are no columns beside the labels, so none is "
+            f'"{name:.60}". Give a table or an ARFF file that has it, or one value for each row.'
+        )
+    return write_back.column(labels, name, option_name(option))
+
+
 def group_column(data: Dataset, name: str) -> str:
     """The column that `groups` names, as the data spells it."""
-    columns = named_columns(data)
-    if columns is None:
-        raise InputError(
-            f'There are no columns beside the labels, so none is "{name}". Give a table or an ARFF '
-            "file that has the groups."
-        )
-    return find_column(name, columns.names(), option_name("groups"))
+    return find_column(name, data.column_names, option_name("groups"))
 
 
-def group_values(data: Dataset, name: str) -> list[Any]:
-    """The value of each row in the column that `groups` names."""
-    column = data.column(group_column(data, name))
-    keys = as_keys(column)
-    return (column if keys is None else keys).to_list()
+def group_cells(labels: LabelData, name: str) -> pl.Series:
+    """The column that `groups` names, with null for a missing value."""
+    check_polars_can_run()
+    values = column_named(labels, name, "groups")
+    if values.dtype == object:
+        return pl.Series(values.tolist(), dtype=pl.String)
+    return pl.Series(values, nan_to_null=True)
+
+
+def group_values(labels: LabelData, name: str) -> list[Any]:
+    """Each row's group. The splitter and the audit both ask here, so they see the same groups."""
+    return comparable_keys([group_cells(labels, name)]).to_list()

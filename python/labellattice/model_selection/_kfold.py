@@ -10,6 +10,7 @@ from sklearn.model_selection import BaseCrossValidator
 from .._data.context import LabelData
 from .._support.errors import InputError
 from .._support.options import RandomState, flag, whole_number
+from ._likely_groups import warn_of_likely_groups
 from ._rows import Rows, check_length
 from ._sizes import fold_sizes
 from ._split import as_dataset_or_context, assign_rows, other_rows
@@ -64,19 +65,21 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
         Args:
             X: The features, of which only the length is used, or `None`.
             y: Any label data.
-            groups: One number or string per row, or the name of a column of the `Dataset` that `y`
-                is. Rows of one group stay in one fold.
+            groups: One number or string per row, or a column's name if `y` is a table or a
+                `Dataset`. Rows of one group stay in one fold.
             counts: The instances of each label in each row, as in `split`.
             balance: Other columns to balance, as in `split`.
         """
         if y is None:
             raise InputError("LabelsetKFold needs the labels. Call split(X, y).")
-        data = as_dataset_or_context(y)
+        data = as_dataset_or_context(y, groups, balance)
         if X is not None:
             check_length(X, "X", data.n_rows)
         seed = 0 if self.random_state is None and not self.shuffle else self.random_state
         sizes = fold_sizes(self.n_splits, data.n_rows)
         folds = assign_rows(data, sizes, groups, seed, counts=counts, balance=balance)
+        if groups is None:
+            warn_of_likely_groups(y, folds, train=None, balance=balance)
         return ((other_rows(test, data.n_rows), test) for test in folds)
 
     def get_n_splits(

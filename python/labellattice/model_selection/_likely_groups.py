@@ -12,7 +12,8 @@ from .._data.context import LabelData
 from .._data.dataset import Dataset
 from .._support.errors import warn
 from .._support.forks import polars_can_run
-from ._rows import Rows
+from ._rows import Rows, header_of
+from ._strata import names_in
 
 _OWNERS = "patient|subject|participant|person|user|author|writer|speaker|customer|reviewer|artist"
 # Alone, these words name a category or a text as often as a group.
@@ -31,13 +32,6 @@ class SharedGroups(NamedTuple):
     column: str
     n_shared: int
     n_tested: int
-
-
-def _header(labels: object) -> list[object]:
-    """The column names of a table. Other label data has none."""
-    if hasattr(labels, "collect_schema"):  # A lazy frame warns when asked for `columns`.
-        return list(labels.collect_schema())
-    return list(getattr(labels, "column_names", None) or getattr(labels, "columns", ()))
 
 
 def _letters(name: str) -> str:
@@ -102,19 +96,16 @@ def warn_of_likely_groups(
     if len(parts) < 2 or not polars_can_run():
         return
     # A table is read a second time only if its header gives a reason to.
-    if not (isinstance(labels, Dataset) or any(map(_has_group_name, _header(labels)))):
+    if not (isinstance(labels, Dataset) or any(map(_has_group_name, header_of(labels)))):
         return
     from ._keys import as_dataset
 
-    balance = list(balance.values()) if isinstance(balance, dict) else balance
-    columns = balance if isinstance(balance, list | tuple) else [balance]
-    balanced = {_letters(each) for each in columns if isinstance(each, str)}
+    balanced = set(map(_letters, names_in(balance)))
     shared = find_shared_groups(as_dataset(labels), parts, train=train)
     if found := [each for each in shared if _letters(each.column) not in balanced]:
         name, n_shared, n_tested = found[0]
-        groups = f'"{name}"' if isinstance(labels, Dataset) else f'table["{name}"]'
         warn(
             f'Column "{name}" looks like a group, and {n_shared:,} of {n_tested:,} test rows '
             f"({n_shared / n_tested:.0%}) share its value with a training row, which flatters a "
-            f"model. To keep such rows together, give groups={groups} (--groups)."
+            f'model. To keep such rows together, give groups="{name}" (--groups).'
         )

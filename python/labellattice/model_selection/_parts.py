@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,8 +34,12 @@ class Parts(NamedTuple):
     train: int | None
 
 
-def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
-    """The parts by name, and the position of the one that `train` stands for."""
+def read_parts(parts: Any, labels: Any, context: Context, train: int | str | None) -> Parts:
+    """The parts by name, and the position of the one that `train` stands for.
+
+    `context` holds the cells of `labels`, which is the label data as the user gave it.
+    """
+    positions = partial(_part_positions, labels, context)
     if isinstance(parts, str) or not isinstance(parts, Iterable):
         raise InputError(f"parts is a {type(parts).__name__}. {_FORMS}")
     shape = getattr(parts, "shape", ())
@@ -48,33 +53,16 @@ def read_parts(parts: Any, context: Context, train: int | str | None) -> Parts:
     for part in parts.values() if isinstance(parts, Mapping) else given:
         _refuse_data(part)
     if isinstance(parts, Mapping):
-        named = {str(name): _part_positions(rows, name, context) for name, rows in parts.items()}
+        named = {str(name): positions(rows, name) for name, rows in parts.items()}
     elif isinstance(given[0], str) or not isinstance(given[0], Iterable | slice):
         named = _parts_from_column(given, context.n_rows)
     elif all(map(_is_pair, given)):
-        named = _parts_from_pairs(given, context)
+        named = _parts_from_pairs(given, positions)
         if train == "auto":
             train = "train" if len(given) == 1 else None
     else:
-        named = {str(at): _part_positions(rows, at, context) for at, rows in enumerate(given)}
+        named = {str(at): positions(rows, at) for at, rows in enumerate(given)}
     return named_parts(named, train)
-
-
-def named_by_index(context: Context, labels: Any, parts: Any) -> Context:
-    """A pandas index among the parts names rows as the table's index does, not as its id column."""
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(labels, pandas.DataFrame) and _holds(parts, pandas.Index):
-        return context._with_row_names(tuple(map(str, labels.index)))
-    return context
-
-
-def _holds(parts: Any, kind: type) -> bool:
-    """Whether the first part is of this kind, also in a dict or a list of pairs."""
-    if isinstance(parts, Mapping):
-        parts = list(parts.values())
-    while isinstance(parts, list | tuple) and parts:
-        parts = parts[0]
-    return isinstance(parts, kind)
 
 
 def named_parts(named: Mapping[str, Rows], train: int | str | None) -> Parts:
@@ -93,7 +81,11 @@ def _refuse_data(part: object) -> None:
         )
 
 
-def _part_positions(rows: Any, name: object, context: Context) -> Rows:
+def _part_positions(labels: Any, context: Context, rows: Any, name: object) -> Rows:
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(rows, pandas.Index) and isinstance(labels, pandas.DataFrame):
+        # An index names rows as the table's index does, even if the table has an id column.
+        context = context._with_row_names(tuple(map(str, labels.index)))
     try:
         positions = context._row_positions(rows)
     except InputError as error:
@@ -126,16 +118,16 @@ def _is_pair(item: Any) -> bool:
     return isinstance(item, tuple | list) and len(item) == 2 and all(map(np.ndim, item))
 
 
-def _parts_from_pairs(pairs: list[Any], context: Context) -> dict[str, Rows]:
+def _parts_from_pairs(
+    pairs: list[Any], positions: Callable[[Any, object], Rows]
+) -> dict[str, Rows]:
     if len(pairs) == 1:
         halves = zip(("train", "test"), pairs[0], strict=True)
-        return {name: _part_positions(rows, name, context) for name, rows in halves}
-    folds = {str(at): _part_positions(test, at, context) for at, (_, test) in enumerate(pairs)}
+        return {name: positions(rows, name) for name, rows in halves}
+    folds = {str(at): positions(test, at) for at, (_, test) in enumerate(pairs)}
     tested = np.sort(np.concatenate(list(folds.values())))
     for (name, test), (train, _) in zip(folds.items(), pairs, strict=True):
-        if not np.array_equal(
-            np.sort(np.append(_part_positions(train, name, context), test)), tested
-        ):
+        if not np.array_equal(np.sort(np.append(positions(train, name), test)), tested):
             raise InputError(
                 f"The training rows of pair {name} are not the test rows of the other pairs, so "
                 "these are not k folds. Audit one (train, test) pair at a time."

@@ -9,13 +9,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from .._data.context import Context
 from .._data.dataset import Dataset
 from .._data.options import find_column, option_name
 from ._keys import named_columns, stack_keys
 from ._likely_groups import likely_group_columns
+from ._separate import stacked_context
 from ._tally import Tally
 
 _N_EXAMPLES = 3
+# Row numbers are still recognised when up to half of the rows were dropped.
+_MOST_NUMBERS_PER_ROW = 2
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|guid))|.*[a-z](Id|ID)")
 _DATE_OR_NUMBER = r"^[-+0-9:/., ]+(T[-+0-9:.]+)?(Z|UTC|[AP]M)?$"
 _SCHEMA = pl.Schema(
@@ -66,7 +70,8 @@ def find_repeats(
         )
         if keys is None:
             continue
-        cells = pl.DataFrame({"key": keys.gather(tally.rows), "part": tally.part_of}).drop_nulls()
+        table = {"key": keys.gather(tally.rows), "part": tally.part_of, "row": tally.rows}
+        cells = pl.DataFrame(table).drop_nulls()
         is_id = name in always or name in other_ids
         if cells.is_empty() or not (name in always or _tells_rows_apart(cells)):
             continue
@@ -74,16 +79,16 @@ def find_repeats(
             continue
         if sum(name in own for own in names) < min(len(sources), 2):
             unmatched.append(name)
-        elif is_id and name not in groups and _restarts_in_each_part(cells):
+        elif is_id and name not in groups and _restarts_in_each_part(cells, sources):
             row_numbers.append(name)
         else:
             compared.append(name)
             shared = cells.filter(pl.col("part").n_unique().over("key") > 1)
             if not shared.is_empty():
                 found.append((name, *_summary(shared, tally.train, part_names)))
-    table = pl.DataFrame(found, _SCHEMA, orient="row")
-    table = table.sort("rows", descending=True, maintain_order=True)
-    return Repeats(table, tuple(compared), tuple(row_numbers), tuple(unmatched))
+    repeats = pl.DataFrame(found, _SCHEMA, orient="row")
+    repeats = repeats.sort("rows", descending=True, maintain_order=True)
+    return Repeats(repeats, tuple(compared), tuple(row_numbers), tuple(unmatched))
 
 
 def _tells_rows_apart(cells: pl.DataFrame) -> bool:
@@ -97,11 +102,30 @@ def _tells_rows_apart(cells: pl.DataFrame) -> bool:
     return distinct > len(keys) / 2 or distinct >= max(100, len(keys) / 10)
 
 
-def _restarts_in_each_part(cells: pl.DataFrame) -> bool:
-    """Whether each part numbers its rows from 0, or from 1, in any order."""
-    numbers = pl.col("key").cast(pl.Int64, strict=False)
-    offsets = cells.select((numbers.sort() - pl.int_range(pl.len())).over("part"))
-    return offsets["key"].unique().head(2).to_list() in ([0], [1])
+def _restarts_in_each_part(cells: pl.DataFrame, sources: Sequence[Dataset]) -> bool:
+    """Whether each part numbers its own rows from 0, or from 1, in any order.
+
+    Rows that were dropped leave gaps. True ids can look like that too, so with gaps the rows that
+    share a number must also prove to be different rows.
+    """
+    cells = cells.with_columns(pl.col("key").cast(pl.Int64, strict=False))
+    key = pl.col("key")
+    offsets = cells.select((key.sort() - pl.int_range(pl.len())).over("part"))
+    if offsets["key"].unique().head(2).to_list() in ([0], [1]):
+        return True
+    is_numbered = key.is_unique() & key.is_between(0, _MOST_NUMBERS_PER_ROW * pl.len())
+    if not cells.select(is_numbered.over("part"))["key"].fill_null(False).all():
+        return False
+    return _pairs_unrelated_rows(cells, stacked_context(sources))
+
+
+def _pairs_unrelated_rows(cells: pl.DataFrame, labels: Context) -> bool:
+    """Whether rows with one key have one labelset more nearly by chance than always."""
+    _, counts, of_row = labels._labelsets()
+    shared = cells.with_columns(labelset=of_row[cells["row"].to_numpy()])
+    pairs = shared.select(agrees=pl.col("labelset").diff().over("key") == 0).drop_nulls()
+    by_chance = np.sum((counts / labels.n_rows) ** 2)
+    return bool(pairs["agrees"].sum() < len(pairs) * (1 + by_chance) / 2)
 
 
 def _summary(

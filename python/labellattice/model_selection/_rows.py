@@ -40,6 +40,13 @@ def check_length(array: Any, name: str, n_rows: int) -> None:
         )
 
 
+def header_of(labels: object) -> list[object]:
+    """The column names of a table. Other label data has none."""
+    if hasattr(labels, "collect_schema"):  # A lazy frame warns when asked for `columns`.
+        return list(labels.collect_schema())
+    return list(getattr(labels, "column_names", None) or getattr(labels, "columns", ()))
+
+
 def take_rows(array: Any, rows: Rows) -> Any:
     """The given rows, in a container of the same type. Other collections become lists."""
     if isinstance(array, Sequence):

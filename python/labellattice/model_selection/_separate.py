@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from .._data.context import Context, as_nonempty_context
 from .._data.dataset import Dataset
@@ -15,7 +14,7 @@ from .._data.options import LABEL_COLUMNS
 from .._io.stacking import stack
 from .._support.errors import InputError, warn
 from .._support.wording import quote_names
-from ._keys import as_dataset, as_keys, group_column, group_values, named_columns, stack_keys
+from ._keys import as_dataset, comparable_keys, group_cells, named_columns
 from ._rows import Rows, number_groups
 
 
@@ -51,10 +50,15 @@ def read_data_sets(given: Any, groups: Any) -> dict[str, Dataset]:
 def stack_labels(parts: Mapping[str, Dataset]) -> tuple[Context, dict[str, Rows]]:
     """The labels of all parts, matched by name, and the rows that each part has among them."""
     _check_labels_match(parts)
-    whole = stack([Dataset(data.context._with_row_names(None)) for data in parts.values()])
+    whole = stacked_context(parts.values())
     ends = np.cumsum([len(data) for data in parts.values()])
-    rows = dict(zip(parts, np.split(np.arange(len(whole)), ends[:-1]), strict=True))
+    rows = dict(zip(parts, np.split(np.arange(whole.n_rows), ends[:-1]), strict=True))
     return as_nonempty_context(whole), rows
+
+
+def stacked_context(parts: Iterable[Dataset]) -> Context:
+    """The labels of one data set below those of another, matched by name."""
+    return stack([Dataset(data.context._with_row_names(None)) for data in parts]).context
 
 
 def _check_labels_match(parts: Mapping[str, Dataset]) -> None:
@@ -100,18 +104,11 @@ def stack_groups(parts: Mapping[str, Dataset], groups: Any) -> list[Any]:
     for name, data in parts.items():
         try:
             if is_column:
-                columns.append(data.column(group_column(data, groups)))
-                given[name] = group_values(data, groups)
+                columns.append(group_cells(data, groups))
+                given[name] = comparable_keys(columns[-1:]).to_list()
             of_row, names = number_groups(given[name], len(data))
         except InputError as error:
             raise InputError(f'Part "{name}": {error}') from None
         values += [names[number] for number in of_row.tolist()]
     # One file may have numbers or dates where another has text, so the keys are made together.
-    keys = stack_keys(list(map(_spell_out, columns))) if is_column else None
-    return values if keys is None else keys.to_list()
-
-
-def _spell_out(column: pl.Series) -> pl.Series:
-    """Fractions and dates as text. They have no keys of their own, but may be named as groups."""
-    is_fractions = column.dtype.is_float() and as_keys(column) is None
-    return column.cast(pl.String) if is_fractions or column.dtype == pl.Date else column
+    return comparable_keys(columns).to_list() if is_column else values

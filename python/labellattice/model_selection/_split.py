@@ -14,9 +14,9 @@ from .._support.errors import InputError
 from .._support.options import RandomState, flag, resolve_seed
 from ._counts import instance_counts
 from ._likely_groups import warn_of_likely_groups
-from ._rows import Rows, check_length, number_groups, take_rows
+from ._rows import Rows, check_length, header_of, number_groups, take_rows
 from ._sizes import Sizes, part_sizes, train_test_sizes
-from ._strata import column_named, strata_of
+from ._strata import names_in, strata_of
 
 
 def split(
@@ -58,7 +58,7 @@ def split(
         >>> len(test), sum("sun" in tags[row] for row in test)
         (4, 2)
     """
-    data = as_dataset_or_context(labels)
+    data = as_dataset_or_context(labels, groups, balance)
     plan = part_sizes(sizes, data.n_rows)
     parts = assign_rows(data, plan, groups, random_state, counts=counts, balance=balance)
     if groups is None:
@@ -109,7 +109,7 @@ def train_test_split(
         raise InputError("There is nothing to split. Call train_test_split(X, Y, stratify=Y).")
     if stratify is None:
         raise InputError("stratify is None. Give the labels to balance, as in stratify=Y.")
-    data = as_dataset_or_context(stratify)
+    data = as_dataset_or_context(stratify, groups, balance)
     for position, array in enumerate(arrays):
         check_length(array, f"Array {position}", data.n_rows)
     sizes = train_test_sizes(train_size, test_size, data.n_rows)
@@ -124,9 +124,16 @@ def train_test_split(
     return [take_rows(array, rows) for array in arrays for rows in parts]
 
 
-def as_dataset_or_context(labels: LabelData) -> Context | Dataset:
-    """A `Dataset` stays one, for the sake of its counts and columns."""
-    return labels if isinstance(labels, Dataset) else as_context(labels)
+def as_dataset_or_context(labels: LabelData, groups: Any, balance: Any) -> Context | Dataset:
+    """A `Dataset` stays one, and a table becomes one if `groups` or `balance` names its columns."""
+    if isinstance(labels, Dataset):
+        return labels
+    names = [name for name in (groups, *names_in(balance)) if isinstance(name, str)]
+    if not (names and header_of(labels)):
+        return as_context(labels)
+    from ._keys import as_dataset
+
+    return as_dataset(labels, names)
 
 
 def assign_rows(
@@ -141,7 +148,9 @@ def assign_rows(
     """The rows of each part."""
     context = as_context(data)
     if isinstance(groups, str):
-        groups = column_named(data, groups, "groups")
+        from ._keys import group_values
+
+        groups = group_values(data, groups)
     numbers = None if groups is None else number_groups(groups, context.n_rows).of_row
     instances = instance_counts(data, context, counts)
     strata = strata_of(data, balance, context.n_rows)

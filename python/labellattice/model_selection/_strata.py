@@ -1,4 +1,4 @@
-"""The columns beside the labels that a split keeps together or balances."""
+"""The columns beside the labels that a split balances."""
 
 from __future__ import annotations
 
@@ -23,16 +23,12 @@ N_QUANTILES = 10
 _ISO_DATE = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]([T ][0-9]{2}:.*)?")
 
 
-def column_named(labels: LabelData, name: str, option: str) -> Any:
-    """The values of the column of a `Dataset` that `option` names."""
-    if not isinstance(labels, Dataset):
-        raise InputError(
-            f'{option} is a str, "{name:.60}", but only a Dataset has columns to name. Give one '
-            "value for each row, or the Dataset that read() returns."
-        )
-    from .._io.write_back import column
-
-    return column(labels, name, option)
+def names_in(balance: Any) -> list[str]:
+    """The strings of `balance` that may be names of columns. If they repeat, they are values."""
+    items = list(balance.values()) if isinstance(balance, Mapping) else balance
+    items = items if isinstance(items, list | tuple) else [items]
+    names = [each for each in items if isinstance(each, str)]
+    return names if len(set(names)) == len(names) else []
 
 
 def strata_of(labels: LabelData, balance: Any, n_rows: int) -> _core.Context | None:
@@ -62,6 +58,8 @@ def _columns(labels: LabelData, balance: Any, n_rows: int) -> dict[str, Any]:
         balance = {each if isinstance(each, str) else at: each for at, each in enumerate(balance)}
     if not isinstance(balance, Mapping):
         return {"balance": balance}
+    from ._keys import column_named
+
     return {
         f'Column "{key}" of balance': (
             column_named(labels, each, "balance") if isinstance(each, str) else each

@@ -99,12 +99,11 @@ def split(
     if as_images and data._origin.format == "yolo" and names is None and folds is None:
         names = _YOLO_NAMES.get(len(wanted))
     part_names = _part_names(names, len(plan.counts), are_folds=folds is not None)
-    members = None if groups is None else write_back.column(data, groups, option="--groups")
-    others = {name: write_back.column(data, name, option="--balance") for name in balance or []}
-    parts = assign_rows(data, plan, members, seed, balance=others)
+    parts = assign_rows(data, plan, groups, seed, balance={name: name for name in balance or []})
     named = dict(zip(part_names, parts, strict=True))
-    spread = [name for name in others if name in data.column_names]
-    audit = audit_split(data, named, groups=members, train=None if folds else "auto", ignore=spread)
+    audit = audit_split(
+        data, named, groups=groups, train=None if folds else "auto", ignore=balance or ()
+    )
     if groups is None:
         train = None if audit.train is None else part_names.index(audit.train)
         warn_of_likely_groups(data, parts, train=train, balance=balance)
