@@ -17,7 +17,7 @@ from sklearn.utils import estimator_checks
 import labellattice as ll
 from benches.baselines.thresholds import METRICS, cut, measure, tune
 from labellattice.classifiers import ScoreDecoder, _data
-from labellattice.classifiers._rules import best_labels, best_labelset, fitting, thresholds
+from labellattice.classifiers._decoding import best_labels, best_labelset, fitting, thresholds
 from labellattice.classifiers._score_decoder import _pooled
 from tests.classifiers.cases import all_labelsets
 

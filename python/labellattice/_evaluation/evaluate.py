@@ -15,7 +15,7 @@ from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
 from .._support.progress import ProgressBar
 from .._support.wording import count_with_noun
-from .matching import check_row_order, joined, matched, named, with_labels
+from .matching import check_row_order, join_names, match_columns, name_by_position, with_labels
 from .measures import (
     Counts,
     Floats,
@@ -70,10 +70,10 @@ def evaluate(
     checked = None
     if scores is not None:
         check_row_order("The scores", scores, labels)
-        checked, truth = checked_scores(scores).beside(labels, training)
-    guesses = matched("The predictions", guesses, truth, training)
-    truth = named(truth, guesses.label_names, training)
-    names = joined(truth.label_names, guesses.label_names)
+        checked, truth = checked_scores(scores).align_with(labels, training)
+    guesses = match_columns("The predictions", guesses, truth, training)
+    truth = name_by_position(truth, guesses.label_names, training)
+    names = join_names(truth.label_names, guesses.label_names)
     truth, guesses = (with_labels(each, names) for each in (truth, guesses))
     as_nonempty_context(truth, "labels")
 
@@ -93,7 +93,7 @@ def evaluate(
 
     unseen = None
     if training is not None:
-        training = matched("The training labels", training, truth)
+        training = match_columns("The training labels", training, truth)
         unseen = FrozenTable(_unseen_labelsets(truth, guesses, training))
     return Evaluation(
         n_rows=truth.n_rows,
@@ -159,7 +159,7 @@ def _confusions(truth: Context, guesses: Context) -> pl.DataFrame:
 
 
 def _unseen_labelsets(truth: Context, guesses: Context, training: Context) -> pl.DataFrame:
-    names = joined(truth.label_names, training.label_names)
+    names = join_names(truth.label_names, training.label_names)
     parts = [with_labels(each, names).to_sparse() for each in (guesses, truth, training)]
     of_row = Context(sparse.vstack(parts))._labelsets().of_row
     guessed, true, trained = np.split(of_row, [truth.n_rows, 2 * truth.n_rows])

@@ -13,17 +13,17 @@ from .._support.errors import InputError
 from .._support.wording import count_with_noun, quote_names
 
 
-def without(names: Iterable[str], others: Iterable[str]) -> Names:
+def names_not_in(names: Iterable[str], others: Iterable[str]) -> Names:
     dropped = set(others)
     return tuple(name for name in names if name not in dropped)
 
 
-def joined(names: Names, others: Names) -> Names:
+def join_names(names: Names, others: Names) -> Names:
     """The names of both. If the first are sorted, as tags are, the rest are sorted in."""
-    extra = without(others, names)
+    extra = names_not_in(others, names)
     are_numbers = all(name.isdecimal() and len(name) < 20 for name in names + extra)
     in_order = tuple(sorted(names + extra, key=int if are_numbers else str))
-    return in_order if without(in_order, extra) == names else names + extra
+    return in_order if names_not_in(in_order, extra) == names else names + extra
 
 
 def with_labels(labels: Context, names: Names) -> Context:
@@ -47,7 +47,7 @@ def names_of_columns(what: str, width: int, labels: Context, training: Context |
         return named[0] if named else fitting[0].label_names
     # Tags that are column numbers need not use every column.
     numbers = tuple(map(str, range(width)))
-    if labels._label_names is not None and not without(labels.label_names, numbers):
+    if labels._label_names is not None and not names_not_in(labels.label_names, numbers):
         return numbers
     raise InputError(
         f"{what} have {count_with_noun(width, 'column')} for "
@@ -65,22 +65,24 @@ def _check_one_order(what: str, first: Names, second: Names) -> None:
         )
 
 
-def named(labels: Context, names: Names, training: Context | None = None) -> Context:
+def name_by_position(labels: Context, names: Names, training: Context | None = None) -> Context:
     """`labels` with these names, by position, if they have none of their own and as many."""
     is_free = labels._label_names is None and labels.n_labels == len(names)
-    if is_free and without(names, labels.label_names):
+    if is_free and names_not_in(names, labels.label_names):
         if training is not None:
             _check_one_order("The labels", names, training.label_names)
         return Context._from_cells(labels._cells, names)
     return labels
 
 
-def matched(what: str, other: Context, labels: Context, training: Context | None = None) -> Context:
+def match_columns(
+    what: str, other: Context, labels: Context, training: Context | None = None
+) -> Context:
     """`other`, with names for its columns that compare with those of `labels`."""
     if other._label_names is None:
         names = names_of_columns(what, other.n_labels, labels, training)
         return Context._from_cells(other._cells, names)
-    own = named(labels, other.label_names).label_names
+    own = name_by_position(labels, other.label_names).label_names
     if own and other.n_labels and set(own).isdisjoint(other.label_names):
         raise InputError(
             f"{what} have {quote_names(other.label_names, 3)}, and the true labels are "

@@ -16,7 +16,7 @@ METRICS = ("subset_accuracy", "jaccard", "label_accuracy", "f1")
 
 
 class Counts(NamedTuple):
-    """The ones of the truth, of the predictions and of both: by row, by label or in all."""
+    """How many labels are true, predicted, and both: by row, by label or in all."""
 
     true: Any
     predicted: Any

@@ -39,6 +39,12 @@ class Evaluation(Displayed):
         Then come `micro_` and `macro_` `precision`, `recall` and `f1`, and `weighted_f1`. Scores
         add `micro_` and `macro_average_precision`, `macro_roc_auc`, `precision_at_1`,
         `ranking_average_precision` and `ranking_loss`.
+
+        Each equals its counterpart in `sklearn.metrics`: `f1` and `jaccard` with
+        `average="samples"` and `empty_score` as `zero_division`, and the `ranking_` measures those
+        named `label_ranking_`. `label_accuracy` is 1 − `hamming_loss`, and `precision_at_1` is the
+        share of rows whose best-scored label is true. `macro_roc_auc` leaves out labels that never
+        vary. In the other macro means, a label that no row has scores 0.
         """
         return dict(self._summary)
 

@@ -15,7 +15,7 @@ from .._support.errors import InputError, warn
 from .._support.forks import check_polars_can_run
 from .._support.options import check_dense_size
 from .._support.wording import count_with_noun, nearest_names, quote_names
-from .matching import joined, named, names_of_columns, with_labels, without
+from .matching import join_names, name_by_position, names_not_in, names_of_columns, with_labels
 
 _ACCEPTED = "Give an array of rows × labels, or a table with a column for each label."
 # Sums and means in single precision can pass 1 by this much.
@@ -65,11 +65,11 @@ class Scores:
         if names is None or names == label_names:
             return self.values
         _check_none_missing(names, label_names)
-        _check_no_extra(without(names, label_names))
+        _check_no_extra(names_not_in(names, label_names))
         column = {name: at for at, name in enumerate(names)}
         return self.values[:, [column[name] for name in label_names]]
 
-    def beside(self, given: LabelData, training: Context | None) -> tuple[Scores, Context]:
+    def align_with(self, given: LabelData, training: Context | None) -> tuple[Scores, Context]:
         """The scores and the labels of their rows, with the same named columns."""
         labels = as_context(given)
         self._check_rows(labels)
@@ -78,11 +78,11 @@ class Scores:
             names = None if _are_numbered(self.names) else self.names
         is_array = names is None
         names = names or names_of_columns("The scores", self.values.shape[1], labels, training)
-        labels = named(labels, names, training)
+        labels = name_by_position(labels, names, training)
         _check_none_missing(names, labels.label_names)
         # Tags cannot name a label that none of their rows has, but a table of 0 and 1 would.
         trained = training.label_names if training else ()
-        if unknown := without(names, labels.label_names + trained):
+        if unknown := names_not_in(names, labels.label_names + trained):
             is_table = getattr(given, "shape", None) == (labels.n_rows, labels.n_labels)
             _check_no_extra(unknown if is_table else ())
             warn(
@@ -90,7 +90,7 @@ class Scores:
                 "If those columns are not labels, drop them."
             )
         # An array keeps its order, which the model's later arrays will have too.
-        order = names if is_array else joined(labels.label_names, names)
+        order = names if is_array else join_names(labels.label_names, names)
         return Scores(Scores(self.values, names).in_order(order), order), with_labels(labels, order)
 
     def names_in_other_order(self, label_names: Names) -> bool:
@@ -106,7 +106,7 @@ class Scores:
         if self.names is None:
             return None
         is_numbered = _are_numbered(self.names) or _are_numbered(label_names)
-        return None if is_numbered and without(label_names, self.names) else self.names
+        return None if is_numbered and names_not_in(label_names, self.names) else self.names
 
     def _check_rows(self, labels: Context) -> None:
         if len(self.values) != labels.n_rows:
@@ -169,8 +169,8 @@ def _are_numbered(names: Names) -> bool:
 
 
 def _check_none_missing(names: Names, label_names: Names) -> None:
-    if missing := without(label_names, names):
-        spare = without(names, label_names)
+    if missing := names_not_in(label_names, names):
+        spare = names_not_in(names, label_names)
         raise InputError(
             f"The scores have no column for {quote_names(missing)}. "
             + (f"{nearest_names(missing[0], spare)} " if spare else "")

@@ -38,6 +38,18 @@ def find_label_issues(
     A row is suspect if adding, removing or replacing one label would make it much more like the
     other rows, and fit its scores better. Nothing is changed: the result is a list to review.
 
+    A row's score is the sum of the odds of all its edits. For an edit from the labelset S to T:
+
+    1. Logistic models of each label given the row's other labels, fitted on the other two of three
+       folds, give the odds m of T against S.
+    2. The numbers of rows with exactly those labelsets correct the odds to
+       (count(T) + 1 + m) / (count(S) + 1 / m).
+    3. `scores` multiply that by r ** 0.7 for an added label, and divide it for a removed label,
+       where r is the odds of the label's score over the odds of its share of the rows.
+    4. The result is multiplied by the assumed chance of the mistake: 0.05 for a missing label, and
+       0.02 times the label's share of all assignments for a label to replace. For a label to
+       remove it is the latter times the mean number of labels in a row.
+
     Args:
         labels: Any label data.
         scores: A model's probabilities for rows that it was not trained on, as from
@@ -65,7 +77,7 @@ def find_label_issues(
     context, values = as_context(labels), None
     if scores is not None:
         check_row_order("The scores", scores, labels)
-        checked, context = checked_scores(scores).beside(labels, None)
+        checked, context = checked_scores(scores).align_with(labels, None)
         values = checked.values
     used = np.flatnonzero(context.label_counts)
     context = context._with_row_names(None)._select_at(used)

@@ -50,20 +50,21 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
     def fit(
         self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None, **metadata: Any
     ) -> Self:
-        """Fit the models.
+        """Fit the models. A label that never varies is predicted as that constant.
 
         Args:
             X: Whatever the base takes: an array, a sparse matrix, a data frame or documents.
             y: Any label data, or a flat array of 0 and 1 for a single label.
             sample_weight: One weight per row, for the base. Rows of weight 0 are left out.
             **metadata: What the base requests for its `fit`, under scikit-learn's metadata routing.
+                A value with an entry for each row follows its rows into a bootstrap sample.
         """
         # A refit that fails halfway must not leave a mix of two models that still predicts.
         if self.__sklearn_is_fitted__():
             del self.label_names_
         self._check_estimator()
         self._check_metadata(metadata)
-        training = checked_training(self._features(X, reset=True), y, sample_weight, metadata)
+        training = checked_training(features_for(self, X, reset=True), y, sample_weight, metadata)
         self._fit(training)
         self.classes_ = np.tile([0, 1], (training.labels.n_labels, 1))
         if is_flat(y):
@@ -84,14 +85,19 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Floats:
-        """A score that rises with the evidence for each label, rows × labels in column order."""
+        """A score that rises with the evidence for each label, rows × labels in column order.
+
+        In binary relevance and the chains of binary models it is the base's own, given the earlier
+        labels that were predicted. In other methods it is the log-odds of `predict_proba` or, if
+        the base has none, the best score of a class with the label less the best without it,
+        averaged over the models. Where a method votes or decodes, `predict` need not follow the
+        sign.
+        """
         return self._in_batches(self._decision_function, X, np.float64)
 
     def predict_tags(self, X: Any) -> list[tuple[str, ...]]:
         """The names of the predicted labels of each row."""
-        predicted = self.predict(X)
-        names = np.array(self.label_names_, dtype=object)
-        return [tuple(names[row]) for row in predicted.astype(bool)]
+        return tags_of(self.predict(X), self.label_names_)
 
     def score(self, X: Any, y: LabelData, sample_weight: ArrayLike | None = None) -> float:
         """The subset accuracy: the share of rows whose labels are all right."""
@@ -170,16 +176,9 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
         """How many models a fit makes and the limit, in a method that can make very many."""
         return 0, None
 
-    def _features(self, X: Any, *, reset: bool) -> Features:
-        X = checked_features(X)
-        if len(X.shape) == 2:
-            with as_input_error():
-                validate_data(self, X, skip_check_array=True, reset=reset)
-        return X
-
     def _in_batches(self, predict: Callable[[Features], Any], X: Any, dtype: Any) -> NDArray[Any]:
         check_is_fitted(self)
-        X = self._features(X, reset=False)
+        X = features_for(self, X, reset=False)
         shape = (n_rows(X), len(self.label_names_))
         check_dense_size("The predictions", shape, 8, "Predict fewer rows at a time.")
         result = np.empty(shape, dtype=dtype)
@@ -192,6 +191,20 @@ class Classifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: i
 
     def _run_fits(self, jobs: Iterable[Any], total: int) -> list[Any]:
         return run_jobs(jobs, total, f"Fitting {type(self).__name__}", self.n_jobs, self.progress)
+
+
+def features_for(model: Any, X: Any, *, reset: bool) -> Features:
+    """Checked features. With `reset` the model notes their columns, which must otherwise match."""
+    X = checked_features(X)
+    if len(X.shape) == 2:
+        with as_input_error():
+            validate_data(model, X, skip_check_array=True, reset=reset)
+    return X
+
+
+def tags_of(predicted: NDArray[Any], label_names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    names = np.array(label_names, dtype=object)
+    return [tuple(names[row]) for row in predicted.astype(bool)]
 
 
 def subset_accuracy(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None) -> float:

@@ -209,9 +209,13 @@ class BinaryRelevance(Chain):
 class ClassifierChain(Chain):
     """Each label's model sees X and all earlier labels on its path (CC).
 
-    Those are the true labels in training and the predicted ones after, so `predict_proba` gives
-    the probability of each label given the predicted earlier ones. The defaults predict what
+    It sees the true labels in training and the predicted labels afterwards, so `predict_proba`
+    gives the probability of each label given the earlier predictions. The defaults predict what
     scikit-learn's `ClassifierChain` predicts.
+
+    The earlier labels are added on the right of X, in a data frame as `chain_label_0` and so on. A
+    pipeline as the base sees them from its first step. If X is not all numbers, or the pipeline
+    picks columns, they join before its last step, or before a sampler that follows those steps.
 
     Args:
         estimator: A scikit-learn classifier.
@@ -255,7 +259,9 @@ class ClassifierChain(Chain):
 
 
 class MarkovChain(Chain):
-    """Each label's model sees X and only the previous label on its path (CC2).
+    """Each label's model sees X and only the previous label on its path.
+
+    This is CC2 of Read and Pérez-Cruz (2011).
 
     Args:
         estimator: A scikit-learn classifier.

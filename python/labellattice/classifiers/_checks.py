@@ -22,6 +22,6 @@ def check_model_count(method: object, n_models: int, max_models: object) -> None
     if max_models is not None and n_models > whole_number(max_models, "max_models", least=1):
         raise TooLargeError(
             f"{type(method).__name__} would fit {n_models:,} models, and max_models is "
-            f"{max_models:,}. Set max_models=None to go on, or use a chain, which fits one model "
-            "per label."
+            f"{max_models:,}. Set max_models=None (--no-model-limit) to go on, or use a chain, "
+            "which fits one model per label."
         )

@@ -36,7 +36,7 @@ class LabelsetDecoder(Wrapper):
         metric: "jaccard", "f1" or "subset".
         never_empty: Predict at least one label for every row.
         max_candidates: How many labelsets to weigh for each row. With no more labelsets than
-            this, the result is exact; otherwise a beam search finds the likely ones.
+            this, the result is exact; otherwise a beam search finds the likeliest.
         max_labelsets: If training has more labelsets than this, keep the most frequent.
         n_jobs: Threads for decoding. If given, it replaces that of `estimator`.
         random_state: If given, it replaces that of `estimator`.

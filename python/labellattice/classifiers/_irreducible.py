@@ -22,9 +22,9 @@ from ._transformation import Transformation
 class IrreduciblePowerset(Transformation):
     """One binary model per join-irreducible labelset J, for "the labelset is a subset of J".
 
-    Every labelset is the intersection of the irreducible ones that contain it, so perfect models
-    recover it. The prediction is the intent whose answers agree best with the models' scores,
-    which may be a labelset that training never showed.
+    Every labelset is the intersection of the irreducible labelsets that contain it, so perfect
+    models recover it. The prediction is the intent whose answers agree best with the models'
+    scores, which may be a labelset that training never showed.
 
     Args:
         estimator: A scikit-learn classifier.

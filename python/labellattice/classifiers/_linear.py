@@ -42,7 +42,7 @@ class FusedModels:
     Attributes:
         weights: Features × columns.
         intercepts: One per column; infinite for a constant model.
-        starts: Where each model's columns start, and where the last ones end.
+        starts: Where each model's columns start, and where the last model's end.
         links: Each model's weights of the labels that it sees after the features.
         logistic: Whether the scores are the logits of the models' probabilities.
         head: The fitted steps of a pipeline that all the models share.

@@ -12,14 +12,14 @@ from scipy.special import expit, log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from .._data.context import Context, LabelData
 from .._support.errors import InputError
-from .._support.estimators import as_input_error, checked_features, is_sparse
+from .._support.estimators import as_input_error, is_sparse
 from .._support.options import check_dense_size
 from .._support.wording import quote_names
-from ._base import subset_accuracy
+from ._base import features_for, subset_accuracy, tags_of
 from ._data import Floats, checked_training
 from ._logistic_solver import checked_class_weight, numeric_features, solve
 from ._model import CERTAIN
@@ -30,7 +30,14 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Each label gets the model of scikit-learn's `LogisticRegression` with the same `C`. With label
     data as `y`, predictions are rows × labels. With one class per row it is an ordinary classifier,
-    which fits each of three or more classes against the rest.
+    which fits each of three or more classes against the rest, and scales a row's probabilities to
+    a sum of 1.
+
+    For each label it minimises C × the weighted sum of the log losses + |w|² / 2 by L-BFGS, in
+    single precision. Columns are centred and scaled inside, so large values such as timestamps lose
+    nothing. Each block of 16 labels needs about 1 kB a feature and 256 bytes a row, and blocks run
+    side by side up to 512 MiB. As the base of a chain that is fitted in one call, it takes the
+    chain's `n_jobs` and `progress`, if those are given.
 
     Args:
         C: The inverse of the penalty's strength. The intercept is not penalised.
@@ -38,7 +45,8 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             without it. `{0: a, 1: b}` weighs those without by a, and those with by b. For a flat
             `y`, the keys are its classes.
         tol: A label is done when its objective is within this share of the minimum.
-        max_iter: The most iterations for a label. One that still improves then gets a warning.
+        max_iter: The most iterations for a label. One that still improves then gets a warning,
+            which is both a `LabelLatticeWarning` and scikit-learn's `ConvergenceWarning`.
         n_jobs: The number of threads; `None` is all cores. The result does not depend on it.
         progress: Whether to show a bar while fitting. `None` shows one when a fit is long.
 
@@ -80,7 +88,8 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Args:
             X: Numbers in an array, a sparse matrix or a data frame.
             y: Any label data, or a flat array with the class of each row.
-            sample_weight: One weight per row. Rows of weight 0 are left out.
+            sample_weight: One weight per row. It multiplies the class weight. Rows of weight 0 are
+                left out.
         """
         # A refit that fails must not leave the old coefficients beside the new feature names.
         if self.__sklearn_is_fitted__():
@@ -89,7 +98,7 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels: Any = y
         classes = None
         if (flat := _flat_classes(y)) is not None:
-            classes, codes = _encoded(flat)
+            classes, codes = _encode_classes(flat)
             labels = _indicators(classes, codes, getattr(y, "name", None))
         training = checked_training(X, labels, sample_weight)
         weights, options = training.weights, self._solver_options()
@@ -126,9 +135,7 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         if self.classes_.ndim == 1 and not _is_one_label(self.classes_):
             return [(str(name),) for name in self.predict(X)]
-        chosen = self._chosen(X)
-        names = np.array(self.label_names_, dtype=object)
-        return [tuple(names[row]) for row in chosen]
+        return tags_of(self._chosen(X), self.label_names_)
 
     def score(
         self, X: Any, y: LabelData | ArrayLike, sample_weight: ArrayLike | None = None
@@ -171,11 +178,7 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _features(self, X: Any, *, reset: bool) -> Any:
-        X = checked_features(X)
-        if len(X.shape) == 2:
-            with as_input_error():
-                validate_data(self, X, skip_check_array=True, reset=reset)
-        return numeric_features(X)
+        return numeric_features(features_for(self, X, reset=reset))
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
@@ -231,7 +234,7 @@ def _no_class(value: object, row: int) -> InputError:
     return InputError(f"y has {value} in row {row}. Give each row a class, or drop it.")
 
 
-def _encoded(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def _encode_classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The classes in order, and the position of each row's own."""
     if y.dtype.kind == "f" and not np.isfinite(y).all():
         row = int(np.isfinite(y).argmin())

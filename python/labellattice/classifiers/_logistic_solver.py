@@ -200,7 +200,7 @@ def checked_class_weight(class_weight: Mapping[Any, Any], name: object) -> float
 def _warn_of_outlier(feature: int, names: NDArray[Any] | None) -> None:
     warn(
         f"Column {feature if names is None else names[feature]!r} of X has a value over ten "
-        "million times its usual ones, so Logistic may miss the best model. If it stands for a "
+        "million times its usual values, so Logistic may miss the best model. If it stands for a "
         "missing value, fill it. Otherwise clip the column, or take logarithms."
     )
 

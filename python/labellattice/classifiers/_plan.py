@@ -116,7 +116,11 @@ def plan_chain(
     dependence: ArrayLike | None = None,
     random_state: RandomState = None,
 ) -> ChainPlan:
-    """Put the labels in paths for a classifier chain.
+    """Put the labels in paths for a classifier chain, after Read and Pérez-Cruz (2011).
+
+    Paths do not see each other, and a label that stands alone uses binary relevance. The G-tests
+    are not corrected for the number of pairs. A chain that plans for itself ignores sample weights
+    other than 0.
 
     Args:
         labels: The training labels.
@@ -129,9 +133,9 @@ def plan_chain(
             a G-test at that level is never linked.
         extra_links: Give a label a second parent: the earlier label on its path with the highest
             mutual information given the first parent, if that is significant at `cutoff`, or at
-            0.05 without one.
-        dependence: A labels × labels matrix in bits, to use in place of the mutual information.
-            Only its upper triangle is read.
+            0.05 without one. Only `MarkovChain` uses these links.
+        dependence: A labels × labels matrix in bits, to use in place of the mutual information,
+            such as that of `mutual_information_given_features`. Only its upper triangle is read.
         random_state: The seed of the random order.
 
     Examples:

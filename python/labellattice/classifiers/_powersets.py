@@ -111,7 +111,9 @@ class LabelPowerset(Powersets):
 
 
 class FourClassPairwise(Powersets):
-    """One four-class model per pair of labels (FW). A label is on if half of its votes say so.
+    """One four-class model per pair of labels. A label is on if half of its votes say so.
+
+    This is FW of Read and Pérez-Cruz (2011).
 
     Args:
         estimator: A scikit-learn classifier that takes more than two classes.

@@ -15,16 +15,17 @@ from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
 
 from .._data.context import Context, LabelData, as_context
-from .._evaluation.matching import check_row_order, matched, with_labels
+from .._evaluation.matching import check_row_order, match_columns, with_labels
 from .._evaluation.scores import checked_scores
 from .._support.errors import InputError
 from .._support.options import flag, one_of
 from .._support.progress import ProgressBar
+from ._base import tags_of
 from ._data import row_batches
-from ._rules.best_labels import fit_best_labels
-from ._rules.best_labelset import fit_best_labelset
-from ._rules.fitting import Rule, Validation
-from ._rules.thresholds import Thresholds, fit_own_thresholds, fit_shared_threshold
+from ._decoding.best_labels import fit_best_labels
+from ._decoding.best_labelset import fit_best_labelset
+from ._decoding.fitting import Rule, Validation
+from ._decoding.thresholds import Thresholds, fit_own_thresholds, fit_shared_threshold
 
 RULES: dict[str, Callable[[Validation], Rule]] = {
     "f1": partial(fit_best_labels, metric="F1"),
@@ -39,6 +40,14 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
     """Turns the scores of any model into the labels that do best on one metric.
 
     It holds no model: it learns its rule from the scores and the true labels of validation rows.
+
+    - For "f1" and "jaccard", one logistic regression over all cells calibrates the scores. It is
+      pulled towards the scores as given, so that as few as 20 rows give a sound rule.
+    - For "subset", a softmax ranks a row's 32 most probable sets and its 32 most probable among the
+      20,000 most frequent known labelsets. If the truth is among those in under a tenth of the
+      rows, the rule for F1 is used instead.
+    - For "micro_f1" and "macro_f1", each cell counts half by its truth and half by its calibrated
+      probability, which steadies the thresholds. A label's own threshold is at least 0.05.
 
     Args:
         metric: "f1" or "jaccard", as means over rows; "subset", the share of rows that are wholly
@@ -77,20 +86,22 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
         """Fit the rule on rows that the model was not trained on.
 
         Args:
-            scores: Probabilities: an array of rows × labels, or a table whose columns are matched
-                to the labels by name.
+            scores: Probabilities: an array or a sparse matrix of rows × labels, the list of arrays
+                that scikit-learn's forests return, or a table whose columns are matched to the
+                labels by name. Rows are matched by position.
             labels: The true labels of those rows, as any label data.
             training_labels: The labels that the model was trained on. They tell how common each
-                label and labelset is, which helps "subset" most.
+                label and labelset is, which helps "subset" most. They also name the labels that no
+                validation row has. The columns of an array are then in their order.
         """
         self._check_options()
         training = None if training_labels is None else as_context(training_labels)
         given = checked_scores(scores)
         check_row_order("The scores", scores, labels)
-        checked, truth = given.beside(labels, training)
+        checked, truth = given.align_with(labels, training)
         known = truth
         if training is not None:
-            training = matched("The training labels", training, truth)
+            training = match_columns("The training labels", training, truth)
             known = _pooled(truth, with_labels(training, truth.label_names))
         may_be_empty = not self.never_empty and not known._row_lengths().all()
         data = Validation(checked.values, truth.to_numpy().view(bool), known, may_be_empty)
@@ -120,9 +131,7 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
 
     def predict_tags(self, scores: Any) -> list[tuple[str, ...]]:
         """The names of the predicted labels of each row."""
-        predicted = self.predict(scores)
-        names = np.array(self.label_names_, dtype=object)
-        return [tuple(names[row]) for row in predicted.astype(bool)]
+        return tags_of(self.predict(scores), self.label_names_)
 
     @property
     def rule_(self) -> str:

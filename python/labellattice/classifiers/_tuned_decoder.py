@@ -20,9 +20,9 @@ from .._support.options import RandomState, resolve_seed, whole_number
 from ..model_selection import LabelsetKFold
 from ._base import Classifier
 from ._data import Bits, Floats, Positions, Training, checked_training
+from ._decoding.calibration import fit_sigmoid
 from ._metadata import Metadata
 from ._model import LOG_ODDS_RANGE
-from ._rules.calibration import fit_sigmoid
 from ._score_decoder import ScoreDecoder
 from ._scorer import Scorer, fit_scorer, gives_margins, without_progress_bars
 
@@ -37,6 +37,7 @@ class TunedDecoderCV(Classifier):
 
     The rule is a `ScoreDecoder`. It is fitted on scores that the model gives to folds on which it
     was not trained. The model is then trained on all rows, so a fit takes `cv` + 1 of the model's.
+    If the folds' scores would have over 33 million cells, the rule is fitted on a sample of rows.
 
     Args:
         estimator: Any classifier or pipeline with `predict_proba` or `decision_function`. One that

@@ -17,10 +17,11 @@ from ._powersets import LEAST_PROBABILITY, Powersets
 
 
 class ViterbiChain(Powersets):
-    """One four-class model per link of a path; Viterbi maximises the product of them all (CCv).
+    """One four-class model per link of a path; Viterbi maximises the product of them all.
 
-    That product counts inner labels twice, so it is no joint probability. `predict_proba` is the
-    mean of a label's probability in the models of its links.
+    This is CCv of Read and Pérez-Cruz (2011). The product counts inner labels twice, so it is no
+    joint probability. `predict_proba` is the mean of a label's probability in the models of its
+    links.
 
     Args:
         estimator: A scikit-learn classifier with `predict_proba` that takes more than two classes.

@@ -36,12 +36,18 @@ def audit_split(
 
     The lattice is never built, so the audit is quick however many concepts the data has.
 
+    The id column and columns that look like groups are always compared between the parts. Other
+    text, or a column whose name ends in the word "id", is compared if in the largest part over half
+    of its values are distinct, or at least 100 and a tenth; otherwise it is taken for a category.
+    Outer spaces and empty cells do not count, and 7.0 equals 7.
+
     Args:
         labels: Any label data, with all the rows; or, without `parts`, a dict with the label data
             of each part, whose labels are matched by name. The text and id columns of a `Dataset`
             or a table are searched for values that are in more than one part.
         parts: A list or dict with the row positions, or the boolean mask, of each part; one fold
-            number or name per row, with -1 for none; or the (train, test) pairs of k folds.
+            number or name per row, with -1 for none; or the (train, test) pairs of k folds. A
+            pandas index stands for the rows with those names, if `labels` is a pandas table.
         groups: The name of a column, or one number or string per row, to look for groups that
             straddle parts. For separate data sets, a name or a dict with the groups of each.
         train: The name of the training part (in a list, its position), or `None` for folds. By

@@ -39,7 +39,8 @@ class SplitAudit(Displayed):
         train: The name of the training part. It is `None` for folds, each of which is tested
             against all the others.
         label_distribution: LD, the mean over labels and parts of how far a label's odds in the
-            part are from its odds in the whole. Lower is better.
+            part are from its odds in the whole. Lower is better. A label on S of m rows has the
+            odds S / max(m − S, 1), and a label on every row of the whole counts as 0.
         aggregate: The entropy coordinates of the whole data.
         n_irreducibles: The join-irreducible labelsets. A part that has all keeps the lattice.
     """
@@ -90,6 +91,7 @@ class SplitAudit(Displayed):
         A case is avoidable if the data has enough rows, or groups, to cure it. Curing all of them
         at once may still be impossible, above all in small parts or with large groups. A
         labelset too rare for a part to be due a row of it, such as a hapax, is never avoidable.
+        Folds of unequal size are no defect if there are groups.
         """
         return self._defects.copy()
 
@@ -112,7 +114,10 @@ class SplitAudit(Displayed):
         """Each `label` and `part` whose `share` is far from the `training_share`, worst first.
 
         Far means beyond chance, and odds that differ by a quarter or more. The `p_value` is that
-        of Fisher's exact test, multiplied by the number of comparisons.
+        of Fisher's exact test, multiplied by the number of comparisons, and at most 0.05. With
+        groups, a label's counts are first divided by its design effect: its variance between the
+        groups of a part over that between rows. Rows that two parts share make the test more
+        cautious.
         """
         return self._drift.copy()
 

@@ -19,14 +19,14 @@ from .._io.reading import read_with
 from .._io.tables.text import as_text
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
+from ._rows import header_of
 
 
 def as_dataset(labels: LabelData, reserved: Sequence[str] = ()) -> Dataset:
     """Label data with any other columns that it has. The `reserved` ones are never labels."""
     if isinstance(labels, Dataset):
         return labels
-    # A lazy frame warns when asked for `columns`, so that comes last.
-    if any(hasattr(labels, name) for name in ("collect_schema", "column_names", "columns")):
+    if header_of(labels):
         frame = as_frame(labels)
         if is_frame(frame) and (reserved or needs_inference(frame)):
             return read_with(labels, Options(reserved=tuple(reserved)), None)

@@ -21,7 +21,7 @@ class LabelsetKFold(BaseCrossValidator):  # type: ignore[misc]
 
     A labelset that occurs at least `n_splits` times is in every fold. Pass the object as `cv=`
     in scikit-learn; with metadata routing it requests `groups`, `counts` and `balance`, which stay
-    optional.
+    optional, and `cross_val_score` then takes them as `params={"groups": groups}`.
 
     Args:
         n_splits: The number of folds, at least 2.

@@ -19,6 +19,9 @@ class HapaxRelabeler(BaseEstimator):  # type: ignore[misc]
     the lattice of the whole. This changes the data, and warns if it erases a label. Score models
     on the original labels: relabelled test rows flatter them.
 
+    The method is that of Valverde-Albacete and Peláez-Moreno, Mathematics 12, 346 (2024),
+    doi:10.3390/math12020346.
+
     Args:
         threshold: A labelset with at most this many rows is rare.
         weights: How each row draws one of several equally near labelsets: "uniform", or by their

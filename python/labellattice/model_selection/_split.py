@@ -31,22 +31,30 @@ def split(
     """Split the rows into parts that each look like the whole.
 
     Sizes are exact, and each part has the floor or the ceiling of its share of every labelset.
-    Within that, labels are balanced and rare ones are spread over as many parts as possible.
-    With counts, the instances of each label are balanced in place of the labelsets.
+    Within that, labels are balanced and rare labels are spread over as many parts as possible.
+    With counts, the instances of each label are balanced in place of the labelsets, unless each
+    label has the same count in all its rows.
+
+    The method is a controlled rounding of the table of labelsets × parts, followed by a local
+    search that exchanges the rows left over by the rounding. Groups are instead dealt out whole,
+    largest first, and then exchanged; sizes come first, then rare labels, then balance.
 
     Args:
         labels: Any label data.
-        sizes: For each part, a share of the rows (float) or a number of rows (int). If they add
-            up to less than all rows, the rest is left out.
-        groups: One number or string per row, or the name of a `Dataset`'s column. Rows of one
-            group stay in one part, and sizes and balance are then as close as the search can bring
-            them.
+        sizes: For each part, a share of the rows (float) or a number of rows (int). Shares are
+            rounded by largest remainder. If they add up to less than all rows, the rest is left
+            out.
+        groups: One number or string per row, or a column's name if `labels` is a table or a
+            `Dataset`. Rows of one group stay in one part, and sizes and balance are then as close
+            as the search can bring them. No part is empty.
         counts: How many instances of each label a row has, such as boxes: an array, a sparse
-            matrix or a table of rows × labels. By default the `counts` of a `Dataset`; to do
-            without them, give its `context` as the labels.
-        balance: Other columns to balance: one value per row, or the name of a `Dataset`'s column;
-            or a list, dict or table of these. A column of over 10 different numbers or dates is
-            balanced by its deciles. Missing values count as one more value.
+            matrix or a table of rows × labels. A table with the labels' names is matched by name.
+            By default the `counts` of a `Dataset`; to do without them, give its `context` as the
+            labels.
+        balance: Other columns to balance: one value per row, or a column's name; or a list, dict
+            or table of these. A column of over 10 different numbers or dates (also as ISO text) is
+            balanced by its deciles, unless it is a pandas categorical. Missing values count as one
+            more value.
         random_state: An int gives the same split on every machine.
 
     Returns:
@@ -87,12 +95,13 @@ def train_test_split(
         test_size: A share, which is rounded up, or a number of rows. By default the rows that
             `train_size` leaves, or a quarter.
         train_size: A share, which is rounded down, or a number of rows. By default the rest.
-        groups: One number or string per row, or the name of a column of the `Dataset` that
-            `stratify` is. Rows of one group stay together.
+        groups: One number or string per row, or a column's name if `stratify` is a table or a
+            `Dataset`. Rows of one group stay together.
         counts: The instances of each label in each row, as in `split`.
         balance: Other columns to balance, as in `split`.
         shuffle: Whether the rows of each part come in random order, as in scikit-learn, or in
-            their own. It does not change which rows a part gets.
+            their own. Learners that train in order suffer from sorted rows. It does not change
+            which rows a part gets.
         random_state: An int gives the same split on every machine.
 
     Returns:

@@ -89,7 +89,7 @@ def _odds(counts: Counts, rows: Counts | int) -> NDArray[np.float64]:
 
 
 class LabelsetTally:
-    """How the labelsets are spread over the parts, above all the join-irreducible ones.
+    """How the labelsets are spread over the parts, above all those that are join-irreducible.
 
     Attributes:
         unseen_rows: The tested rows whose labelset their training rows lack.

@@ -40,7 +40,11 @@ def audit(
     plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Check the files of a split, such as TRAIN DEV TEST, for leaks, drift and lacking labels."""
+    """Check the files of a split, such as TRAIN DEV TEST, for leaks, drift and lacking labels.
+
+    Each part is a file of its own: a data.yaml, a list of images or a file with a column of folds
+    is not taken apart. Labels are matched by name.
+    """
     from ..._io.write_back import check_outputs
     from ...model_selection import audit_split
     from ...model_selection._separate import training_name

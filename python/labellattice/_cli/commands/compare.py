@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..._support.errors import InputError, TooLargeError, warn
+from ..._support.errors import InputError, warn
 from ..._support.wording import quote_names
 from ..inputs import Inputs, with_input_options
 from ..options import EmptyScore, Json, Plot, Progress, Seed
@@ -30,7 +30,9 @@ def compare(
             metavar="NAMES",
             help="Joined by commas: br, cc, markov, viterbi, pairwise, powerset, irreducible, "
             "rakel, ecc, decoder, tuned. By default br, cc and markov, and viterbi and decoder if "
-            "the base has probabilities; with --text, br, cc and tuned.",
+            "the base has probabilities; with --text, br, cc and tuned. ecc is an ensemble of "
+            "chains, decoder a LabelsetDecoder over a chain, and tuned a TunedDecoderCV for "
+            "--scoring, or for F1 if it has no rule for that.",
         ),
     ] = None,
     base: Annotated[
@@ -72,7 +74,7 @@ def compare(
         from ..._figures import style
 
         style.check_figure_path(plot)
-    with _adapt_messages():
+    with _each_warning_once():
         result = classifiers.compare(
             estimators,
             _data_sets(inputs, text),
@@ -118,9 +120,8 @@ def _features(data: Dataset, text: str | None) -> Any:
                 )
             return texts
         if data.X is None or data.X.shape[1] == 0:
-            columns = f" Its columns are {quote_names(data.column_names)}." * bool(
-                data.column_names
-            )
+            names = data.column_names
+            columns = f" Its columns are {quote_names(names)}." if names else ""
             raise InputError(
                 "it has labels but no features to learn from. If its rows are text, name their "
                 f"column with --text COLUMN.{columns}"
@@ -129,12 +130,9 @@ def _features(data: Dataset, text: str | None) -> Any:
 
 
 @contextlib.contextmanager
-def _adapt_messages() -> Iterator[None]:
-    """Name the option that lifts the limit, and give each warning once, not once per model."""
-    try:
-        with warnings.catch_warnings(record=True) as caught:
-            yield
-    except TooLargeError as error:
-        raise TooLargeError(str(error).replace("max_models=None", "--no-model-limit")) from None
+def _each_warning_once() -> Iterator[None]:
+    """A base that warns would otherwise do so for every model."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
     for message in dict.fromkeys(str(warning.message).partition("\n")[0] for warning in caught):
         warn(message)

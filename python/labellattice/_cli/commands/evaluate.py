@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..._support.errors import InputError
+from ..._support.wording import count_with_noun
 from ..inputs import Inputs, with_input_options
 from ..options import EmptyScore, Json, Plot, Progress
 from ..output import print_json, tell
@@ -54,7 +55,8 @@ def evaluate(
     """Turn a model's scores into labels, and measure them: evaluate FILE SCORES.
 
     FILE has the true labels. SCORES is a CSV, Parquet or .npy file with a row of probabilities for
-    each of its rows, and a column for each label.
+    each of its rows, and a column for each label. The options for reading apply to the files of
+    labels, and --encoding to the scores too.
     """
     from ..._data.context import Context
     from ..._evaluation.evaluate import evaluate as evaluation_of
@@ -78,7 +80,7 @@ def evaluate(
     # Where tags leave out a label, these tell what the columns of the scores are.
     other = training or validation
     given = read_scores(Path(scores_path), data, inputs.encoding)
-    scores, truth = _beside(given, Path(scores_path), data, other.context if other else None)
+    scores, truth = _align(given, Path(scores_path), data, other.context if other else None)
     if tune is None or validation is None:
         threshold = 0.5 if threshold is None else threshold
         rule = f"the labels that score above {threshold:g}"
@@ -88,7 +90,7 @@ def evaluate(
         never_empty = empty_never_scores(metric, empty_score)
         decoder = ScoreDecoder(metric, never_empty=never_empty, progress=progress)
         held_out = read_scores(tune[1], validation, inputs.encoding)
-        ordered, their_labels = _beside(held_out, tune[1], validation, trained or truth)
+        ordered, their_labels = _align(held_out, tune[1], validation, trained or truth)
         _check_one_order(
             given, held_out, (truth if given.names is None else their_labels).label_names
         )
@@ -112,7 +114,7 @@ def evaluate(
         if output:
             write(predicted._with_row_names(data.context._row_names), output)
     if output:
-        tell(f"Wrote the predictions for {len(data):,} rows to {output}.")
+        tell(f"Wrote the predictions for {count_with_noun(len(data), 'row')} to {output}.")
     if json:
         fields = ("n_rows", "empty_score", "summary", "by_label", "confusions", "unseen_labelsets")
         print_json({"rule": rule} | {field: getattr(result, field) for field in fields})
@@ -133,13 +135,13 @@ def _check_options(
         raise InputError(f"--threshold is {threshold}. Give a number from 0 to 1.")
 
 
-def _beside(
+def _align(
     scores: Scores, path: Path, data: Dataset, training: Context | None
 ) -> tuple[Scores, Context]:
     from ..._io.source import prefix_errors_with
 
     with prefix_errors_with(path):
-        return scores.beside(data, training)
+        return scores.align_with(data, training)
 
 
 def _check_one_order(first: Scores, second: Scores, label_names: Names) -> None:

@@ -54,7 +54,7 @@ def issues(
     texts, checked, labels = text_of(data, text), None, data.context
     if scores:
         with prefix_errors_with(scores):
-            checked, labels = read_scores(scores, data, inputs.encoding).beside(data, None)
+            checked, labels = read_scores(scores, data, inputs.encoding).align_with(data, None)
         # The scores may name the labels, and their file is one more that must not be replaced.
         data = data._replace(
             context=labels._with_row_names(data.context._row_names),

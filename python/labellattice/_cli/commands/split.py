@@ -59,7 +59,8 @@ def split(
         typer.Option(
             metavar="NAME",
             help="Write one file with each row's part, from 0, in this new column. With --folds "
-            'it is "fold", unless --names asks for files or the format has no columns.',
+            'it is "fold", unless --names asks for files or the format has no columns. Rows that '
+            "are left out get -1.",
         ),
     ] = None,
     output: Output = None,

@@ -22,7 +22,7 @@ Keys: TypeAlias = NDArray[np.uint64]
 
 
 class Candidates(NamedTuple):
-    """The labelsets to choose from, rows × candidates: first the likely, then the known ones."""
+    """The labelsets to choose from, rows × candidates: first the likely, then the known."""
 
     features: Floats
     offered: Mask
@@ -57,7 +57,7 @@ class Labelsets:
         return 4 * (len(self.prior) + len(self.keys) + _PER_SOURCE**2)
 
     def candidates(self, scores: Floats, own_keys: Keys | None = None) -> Candidates:
-        """With `own_keys`, each row is left out of the known ones, as a new row would be."""
+        """With `own_keys`, each row is left out of the known labelsets, as a new row would be."""
         z = log_odds(scores)
         doubtful, flips = _likely_flips(z)
         is_on = z > 0

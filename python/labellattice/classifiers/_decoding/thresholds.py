@@ -36,7 +36,8 @@ class Thresholds:
     def __str__(self) -> str:
         low, high = self.thresholds.min(), self.thresholds.max()
         cut = f"{low:.3g}" if low == high else f"their own threshold, from {low:.3g} to {high:.3g}"
-        return f"the labels that score above {cut}" + self.never_empty * ", or else the best one"
+        fallback = ", or else the best one" if self.never_empty else ""
+        return f"the labels that score above {cut}{fallback}"
 
 
 def fit_shared_threshold(data: Validation) -> Thresholds:
