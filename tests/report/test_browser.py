@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 import labellattice as ll
@@ -73,7 +74,7 @@ def test_the_checks_see_what_they_look_for(browser, tmp_path):
 @pytest.mark.parametrize("case", ["odd names", "comparison"])
 def test_markup_in_a_name_stays_text(browser, show, case):
     show(case)
-    browser.execute_script('document.querySelector("details")?.toggleAttribute("open")')
+    browser.execute_script('document.querySelectorAll("details").forEach((d) => (d.open = true))')
     assert len(browser.find_elements(CSS, "script, img")) == 1
     for place in (".finding .name", ".histogram .name", ".lattice text", ".sortable bdi"):
         assert SCRIPT in texts(browser, place)
@@ -93,6 +94,24 @@ def test_pointing_names_a_label_a_data_set_and_a_concept(browser, show):
         assert tip_at(browser, mark).startswith(name)
     assert tip_at(browser, browser.find_element(CSS, ".lattice circle")) == "no labels\n593 rows"
     assert tip_at(browser, browser.find_element(CSS, "h1")) == ""
+
+
+def test_the_page_opens_with_the_problems_and_folds_the_rest(browser, show):
+    show("x-rays", NARROW)
+    problems = texts(browser, ".headline strong")
+    assert problems[0].startswith("Values in Patient ID repeat")
+    assert problems[1].startswith("No Finding nearly always means")
+    assert "Rows 5, 40" in texts(browser, ".rows")
+    assert not texts(browser, ".finding.fine")
+    browser.find_element(CSS, ".general summary").send_keys("\n")
+    assert len(texts(browser, ".headline")) == len(report_of("x-rays").findings) > 4 * len(problems)
+
+
+def test_the_code_on_the_page_is_that_of_the_table(browser, show):
+    show("spellings")
+    browser.find_element(CSS, ".general summary").click()
+    calls = report_of("spellings").findings.filter(pl.col("level") != "fine")["call"]
+    assert texts(browser, "article .call code") == calls.to_list()
 
 
 def test_the_apex_zooms(browser, show):

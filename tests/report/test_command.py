@@ -3,10 +3,12 @@ import json
 import re
 from pathlib import Path
 
+import polars as pl
 import pytest
 
+import labellattice as ll
 from labellattice._cli.demo_data import demo_data
-from tests.report.cases import run
+from tests.report.cases import CANARY, run, xrays
 
 pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarning")
 
@@ -75,3 +77,27 @@ def test_the_demo_writes_a_report_on_its_data_and_replaces_nothing(cli):
     setup = re.search(r"<code>(import labellattice.*?)</code>", page, re.S)[1]
     labels = run({"setup": html.unescape(setup), "call": ""})["labels"]
     assert labels == demo_data()
+
+
+def test_the_calls_read_with_every_option_and_keep_the_columns(cli):
+    table = xrays().with_columns(pl.col("Finding Labels").str.replace_all("|", "+", literal=True))
+    table.write_csv("x.csv", separator=";")
+    names = ",".join(reversed(ll.read(xrays()).label_names))
+    options = ("--label-columns", "Finding Labels", "--tag-separator", "+", "--delimiter", ";")
+    out = cli("report", "x.csv", *options, "--label-names", names, "--json").out
+    found = json.loads(out)["findings"]
+    assert [each["topic"] for each in found[:2]] == ["groups", "catch-all"]
+    assert found[1]["first_rows"] == [5, 40]
+    for each in found:
+        labels = run(each)["labels"]
+        assert ",".join(labels.label_names) == names
+        assert "Patient ID" in labels.column_names
+    assert CANARY not in out
+
+
+def test_the_calls_read_a_folder(cli):
+    Path("shards").mkdir()
+    for name in ("a.csv", "b.csv"):
+        Path("shards", name).write_text(TAGS)
+    found = json.loads(cli("report", "shards", *OPTIONS, "--json").out)["findings"]
+    assert len(run(found[0])["labels"]) == 8

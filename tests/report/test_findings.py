@@ -11,15 +11,14 @@ from hypothesis.extra.numpy import arrays
 
 import labellattice as ll
 from labellattice._figures.hasse_layout import legible_diagram
-from labellattice._report import advice, figures, findings, survey, words
+from labellattice._report import figures, survey, words
+from labellattice._report.findings import advice
+from labellattice._report.findings import labels as findings
 from tests.data import load, reference
 from tests.report.cases import ODD_NAMES, PUBLIC, SMALL, finding, named, report_of, run
+from tests.report.quick import surveyed
 
 pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarning")
-
-
-def surveyed(labels):
-    return survey.survey_labels("data", labels, lambda: None)
 
 
 def text_of(report):
@@ -33,8 +32,14 @@ def test_every_call_runs(case):
         names = run(found, labels=data, data_sets=data)
         if found["topic"] == "classifier":
             labels = names["labels"]
-            X = np.random.default_rng(0).random((labels.n_rows, 2))
-            assert names["model"].fit(X, labels).predict(X).shape == labels.to_numpy().shape
+            X = names["X"] = np.random.default_rng(0).random((labels.n_rows, 2))
+            if "ExtraTreesClassifier" in names:
+                names["base"].set_params(n_estimators=2)
+            exec(found["call"].rpartition("# ")[2], names)
+            predicted = names["model"].predict(
+                names.get("texts", labels.X if case == "emotions" else X)
+            )
+            assert predicted.shape == labels.to_numpy().shape
 
 
 def test_the_calls_drop_what_the_findings_name():
@@ -81,24 +86,24 @@ def test_the_numbers_are_those_of_a_naive_count(Y):
         ("emotions", "kind", "Truly multilabel"),
         ("emotions", "kind", "are flags and"),
         ("emotions", "hapaxes", "4 rows are hapaxes"),
-        ("emotions", "folds", "can bear 148 folds"),
+        ("emotions", "folds", "Every label has enough rows for 5 folds"),
         ("emotions", "relabelling", "2.7% of the rows"),
         ("emotions", "relabelling", "19 of the 27"),
         ("emotions", "imbalance", "about equally common"),
-        ("emotions", "classifier", "with a tuned decoder"),
+        ("emotions", "classifier", "extra trees with a tuned decoder"),
+        ("comments", "classifier", "logistic regression on TF-IDF"),
         ("emotions", "classifier", "to get whole rows right"),
         ("enron", "kind", "Mixed"),
         ("enron", "imbalance", "far rarer"),
-        ("enron", "folds", "No split can put every label"),
+        ("enron", "folds", "labels have too few rows for 5 folds"),
         ("enron", "relabelling", "51% of the rows"),
         ("enron", "relabelling", "erase 29 labels"),
         ("delicious", "kind", "Label detection"),
         ("delicious", "hapaxes", "(97%)"),
         ("delicious", "classifier", "few will be wholly right"),
         ("multiclass", "classifier", "one multiclass model"),
-        ("multiclass", "folds", "Up to 6 folds can each have every labelset"),
+        ("multiclass", "folds", "The rarest label in use has 6 rows"),
         ("multiclass", "relabelling", "need no relabelling"),
-        ("ordinal", "classifier", "suggests a chain in that order"),
         ("ordinal", "relabelling", "not possible"),
         ("one row", "folds", "cannot be split"),
         ("three public", "kinds", 'Truly multilabel: "emotions" and "flags"'),
@@ -171,7 +176,11 @@ def test_what_is_left_out_of_large_data_is_said(monkeypatch):
     assert "most balanced labels were paired" in finding(report, "implied")["evidence"]
     assert "only the 20 most balanced labels" in text
     assert "the 2,000 commonest of the 2,500 labels" in text
-    assert "binary relevance" in finding(report, "classifier")["headline"]
+    bounds = finding(report, "bounds")
+    assert bounds["headline"] == "4 steps were cut short to save time"
+    assert bounds["evidence"] in text
+    assert bounds["headline"] in repr(report)
+    assert finding(report, "suspects")["headline"] == "Rows were not ranked by suspicion"
 
 
 @pytest.mark.parametrize(
@@ -220,9 +229,8 @@ def test_one_bit_is_singular():
 
 
 @pytest.mark.parametrize("labels", [np.tri(4), np.eye(4)])
-def test_the_lattices_clue_is_marked_as_unsupported(labels):
-    evidence = advice.first_classifier(surveyed(labels)).evidence
-    assert "hypothesis that labellattice's benchmarks do not support" in evidence
+def test_the_hint_quotes_no_hypothesis(labels):
+    assert "hypothesis" not in ll.report(labels).to_html()
 
 
 def test_labels_are_defined_before_the_calls():

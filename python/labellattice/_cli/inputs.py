@@ -114,7 +114,7 @@ class Inputs:
             label_columns=parse_label_columns(self.label_columns),
             header=self.header,
             form=self.form,
-            label_names=_parse_label_names(self.label_names),
+            label_names=parse_label_names(self.label_names),
             missing=self.missing,
             uncertain=self.uncertain,
             tag_separator=self.tag_separator,
@@ -123,7 +123,7 @@ class Inputs:
             encoding=self.encoding,
             sheet=self.sheet,
         )
-        fetched = [_public_data_files(file) for file in files]
+        fetched = [public_data_files(file) for file in files]
         paths = [path for file, own in zip(files, fetched, strict=True) for path in own or [file]]
         data = read_with(paths, replace(options, reserved=tuple(reserved)), self.format)
         if len(files) == 1 and fetched[0]:
@@ -152,7 +152,7 @@ def parse_label_columns(text: str | None) -> int | str | list[str] | None:
     return _split_names(text)
 
 
-def _parse_label_names(text: str | None) -> str | list[str] | None:
+def parse_label_names(text: str | None) -> str | list[str] | None:
     return text if text is None or "," not in text or os.path.exists(text) else _split_names(text)
 
 
@@ -161,7 +161,7 @@ def _split_names(text: str) -> list[str]:
     return [name for row in csv.reader(text.splitlines()) for name in row if name]
 
 
-def _public_data_files(file: str) -> Sequence[str | Path]:
+def public_data_files(file: str) -> Sequence[str | Path]:
     """The files of the public data set of this name, unless a file has the name."""
     if not re.fullmatch(r"\w+", file) or (os.path.exists(file) and not os.path.isdir(file)):
         return []

@@ -1,4 +1,4 @@
-"""The report: `survey` measures, `findings` and `advice` put it in words, and `page` shows it."""
+"""The report: `survey` measures, `findings` judges and advises, and `page` shows it all."""
 
 from .result import Report, report
 

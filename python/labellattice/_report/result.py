@@ -3,43 +3,34 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Mapping, Sequence
+import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 
-from .._data.context import LabelData, as_nonempty_context
+from .._data.context import Context, LabelData, as_context, as_nonempty_context
 from .._data.dataset import Dataset
 from .._support.atomic import PathLike, atomic_write
 from .._support.display import FrozenTable
 from .._support.errors import InputError, TooLargeError
+from .._support.forks import check_polars_can_run
 from .._support.progress import ProgressBar
-from . import advice, comparison, findings
-from .findings import Finding
+from ..model_selection._keys import as_dataset
+from .findings import Section, findings_of_one, findings_of_several
 from .page import Part, render
 from .survey import Survey, survey_labels
 from .words import display_name, sentence_as_text
 
 MAX_DATA_SETS = 50
 
-_TOPICS_OF_ONE = (
-    findings.kind_of_data,
-    findings.constant_labels,
-    findings.duplicates,
-    findings.implications,
-    findings.imbalance,
-    findings.hapaxes,
-    advice.folds,
-    advice.relabelling,
-    advice.first_classifier,
+_TEXTS = ("dataset", "topic", "level", "headline", "evidence", "call", "setup", "action")
+_SCHEMA = pl.Schema(
+    {**dict.fromkeys(_TEXTS, pl.String()), "n_rows": pl.Int64(), "first_rows": pl.List(pl.Int64)}
 )
-_TOPICS_OF_SEVERAL = (comparison.kinds, comparison.shared_labels, comparison.variety)
-_COLUMNS = ("dataset", *Finding._fields, "setup")
 _IMPORT = "import labellattice as ll\n\n"
-
-_Subject = TypeVar("_Subject")
+_GAP = " " * 11
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,14 +44,16 @@ class Report:
     title: str
     _html: str
     _findings: FrozenTable
+    _text: str
 
     @property
     def findings(self) -> pl.DataFrame:
-        """What the page opens with, one row per data set and topic.
+        """What the page opens with, one row per data set and topic, worst first.
 
         The columns are `dataset` (null for a comparison of all), `topic`, `level` ("warning",
-        "note", "hint" or "fine"), `headline`, `evidence`, `call` (Python that acts on the finding)
-        and `setup` (Python to run before the call).
+        "note", "hint" or "fine"), `headline`, `evidence`, `call` (Python that acts on the finding),
+        `setup` (Python to run before the call), `action` (what to do, in words), `n_rows` (how many
+        rows it touches) and `first_rows` (up to 10 positions; the call sets `rows` to all).
         """
         return self._findings.copy()
 
@@ -75,13 +68,7 @@ class Report:
             temporary.write_bytes(self._html.encode())
 
     def __repr__(self) -> str:
-        lines, last = [], self.findings["dataset"][0]
-        for name, level, headline in self.findings.select("dataset", "level", "headline").rows():
-            if name != last:
-                lines += ["", name]
-            lines.append(f"  {level:<7}  {headline}")
-            last = name
-        return "\n".join([f"Report on {display_name(self.title)}", *lines])
+        return self._text
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles from the notebook's. The sandbox confines its script.
@@ -91,14 +78,15 @@ class Report:
 
 
 def report(labels: LabelData, *, progress: bool | None = None) -> Report:
-    """Explain label data on one page: findings in plain words, then the measures and figures.
+    """Explain label data on one page: what to fix, worst first, then the measures and figures.
 
     Every part has a bound on its work. Where the exact count of concepts would be long, the page
     gives an estimate, and it says so wherever it leaves something out.
 
     Args:
-        labels: Any label data with at least one row and one label. A dict from names to label
-            data gives a comparison, of at most 50.
+        labels: Any label data with at least one row and one label. The other columns of a table or
+            a `Dataset` are searched for groups and equal texts. A dict from names to label data
+            gives a comparison, of at most 50.
         progress: Whether to show a bar. By default one shows on a terminal after a second.
 
     Examples:
@@ -106,28 +94,42 @@ def report(labels: LabelData, *, progress: bool | None = None) -> Report:
         >>> found.filter(topic="constant")["headline"].item()
         '1 label is constant'
     """
+    check_polars_can_run()
     if not isinstance(labels, Mapping):
         name = labels.name if isinstance(labels, Dataset) else "label data"
-        return build_report({name: labels}, {name: "ll.Context(labels)"}, progress)
-    data_sets = {str(name): data for name, data in labels.items()}
-    if not labels or len(data_sets) < len(labels):
+        data, source = _with_columns(labels, "labels")
+        return build_report({name: data}, {name: source}, progress)
+    if not labels or len(set(map(str, labels))) < len(labels):
         raise InputError("The dict is empty or repeats a name. Give each data set its own name.")
-    for name, data in data_sets.items():
-        as_nonempty_context(data, f'The data set "{display_name(name)}"')
-    # A key of any other type may have no literal, so it goes by position.
-    sources = {
-        str(key): f"ll.Context(data_sets[{key!r}])"
-        if type(key) in (str, int)
-        else f"ll.Context(list(data_sets.values())[{at}])"
-        for at, key in enumerate(labels)
-    }
+    check_number_of_data_sets(len(labels))
+    data_sets, sources = {}, {}
+    for at, (key, given) in enumerate(labels.items()):
+        # The setup of a comparison turns the keys into text, so any other goes by position.
+        code = f"data_sets[{key!r}]" if type(key) is str else f"list(data_sets.values())[{at}]"
+        name = str(key)
+        data_sets[name], sources[name] = _with_columns(given, code)
+        as_nonempty_context(data_sets[name], f'The data set "{display_name(name)}"')
     return build_report(data_sets, sources, progress)
+
+
+def _with_columns(labels: LabelData, code: str) -> tuple[Context | Dataset, str]:
+    """The data with any other columns, and code that gets it so from `code`, however often run."""
+    if isinstance(labels, Dataset):
+        return labels, code
+    try:
+        data = as_dataset(labels)
+    except InputError:
+        as_context(labels)  # Its message says where the options of `read` go.
+        raise
+    if not data.column_names:
+        return data.context, f"ll.Context({code})"
+    return data, f"({code} if isinstance({code}, ll.Dataset)\n          else ll.read({code}))"
 
 
 def build_report(
     data_sets: Mapping[str, LabelData], sources: Mapping[str, str], progress: bool | None
 ) -> Report:
-    """The report. `sources` has, for each name, the code with which a reader gets its `Context`."""
+    """The report. `sources` has, for each name, the code with which a reader gets its data."""
     check_number_of_data_sets(len(data_sets))
     several = len(data_sets) > 1
     surveys: list[Survey] = []
@@ -136,35 +138,54 @@ def build_report(
         for name, data in data_sets.items():
             surveys.append(survey_labels(name, data, lambda: bar(len(parts), len(data_sets), "")))
             setup = f"{_IMPORT}labels = {sources[name]}"
-            parts.append(
-                Part(surveys[-1], _findings_by_urgency(_TOPICS_OF_ONE, surveys[-1]), setup)
-            )
+            if sources[name] == "labels":
+                setup = f"{_IMPORT}# labels is the Dataset that you gave to the report."
+            parts.append(Part(surveys[-1], findings_of_one(surveys[-1]), setup))
         if several:
             entries = "".join(f"    {name!r}: {source},\n" for name, source in sources.items())
             setup = f"{_IMPORT}data_sets = {{\n{entries}}}"
-            parts.insert(0, Part(None, _findings_by_urgency(_TOPICS_OF_SEVERAL, surveys), setup))
+            parts.insert(0, Part(None, findings_of_several(surveys), setup))
         title = f"{len(surveys)} data sets" if several else surveys[0].name
         page = render(title, parts)
+    return Report(title, page, FrozenTable(_as_table(parts)), _as_text(title, parts))
+
+
+def _as_table(parts: Sequence[Part]) -> pl.DataFrame:
     rows = [
         (
             part.survey and display_name(part.survey.name, 500),
-            *map(sentence_as_text, finding),
-            part.setup,
+            *(found.topic, found.level),
+            *map(sentence_as_text, (found.headline, found.evidence)),
+            *(found.call, part.setup, sentence_as_text(found.action)),
+            *(found.n_rows, list(found.first_rows)),
         )
         for part in parts
-        for finding in part.findings
+        for found in part.findings
     ]
-    table = pl.DataFrame(rows, schema=dict.fromkeys(_COLUMNS, pl.String), orient="row")
-    return Report(title, page, FrozenTable(table))
+    return pl.DataFrame(rows, schema=_SCHEMA, orient="row")
 
 
-def _findings_by_urgency(
-    topics: Sequence[Callable[[_Subject], Finding]], subject: _Subject
-) -> list[Finding]:
-    """The first topic, then the others by urgency."""
-    first, *others = (topic(subject) for topic in topics)
-    levels = ("warning", "note", "hint", "fine")
-    return [first, *sorted(others, key=lambda finding: levels.index(finding.level))]
+def _as_text(title: str, parts: Sequence[Part]) -> str:
+    """Each problem with its action, and one line for the rest."""
+    lines = [f"Report on {display_name(title)}"]
+    for part in parts:
+        if part.survey and len(parts) > 1:
+            lines += ["", display_name(part.survey.name, 500)]
+        problems = [found for found in part.findings if found.section is not Section.GENERAL]
+        for found in problems:
+            lines.append(f"  {found.level:<7}  {sentence_as_text(found.headline)}")
+            lines += textwrap.wrap(
+                sentence_as_text(found.action), 100, initial_indent=_GAP, subsequent_indent=_GAP
+            )
+        n_others = len(part.findings) - len(problems)
+        start = "The other" if problems else "Nothing to fix. All"
+        lines.append(f"  {start} {n_others} findings are fine or general.")
+        lines += [
+            f"  {found.headline}."
+            for found in part.findings
+            if found.topic == "bounds" and found.level != "fine"
+        ]
+    return "\n".join(lines)
 
 
 def check_number_of_data_sets(number: int) -> None:

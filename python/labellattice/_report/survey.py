@@ -6,6 +6,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,10 @@ from .._support.errors import TooLargeError
 from .._support.options import resolve_threads
 from ..classifiers._plan import ChainPlan, plan_chain
 from ..dependence._labels import strongest_pairs
+from .catch_all import CatchAll, find_catch_all
+from .keys import Keys, find_keys, text_columns
+from .review import Rule, find_broken_rules, find_suspects
+from .spellings import find_spellings
 
 PLAN_CUTOFF = 0.05
 MAX_EXACT_CONCEPTS = 30_000_000
@@ -53,16 +58,22 @@ class Survey:
         duplicates: Each group of labels that are on the same rows, constant ones aside.
         paired: The labels that `rules` and `pairs` cover: those that vary, or the most balanced
             of them if all would take too long.
+        pairs: The strongest. They leave out a catch-all, as do `suspects`.
+        keys: The columns of groups, and the text.
+        spellings: The columns of each label that is spelt in several ways.
+        broken_rules: `None` past its bound, as is `suspects`.
         relabellings: Only those that leave a labelset.
         plan: `None` if no label varies.
         concepts: `None` if there are too many even to estimate.
     """
 
     name: str
+    data: Dataset
     context: Context
     summary: Summary
     counts: NDArray[np.int64]
     rarest_labelset: int
+    labelset_of_row: NDArray[np.int64]
     duplicates: list[Names]
     paired: Context
     rules: Implications
@@ -70,6 +81,18 @@ class Survey:
     plan: ChainPlan | None
     relabellings: list[Relabelling]
     concepts: Estimate | None
+    keys: list[Keys]
+    n_text_columns: int
+    catch_all: CatchAll | None
+    spellings: list[list[int]]
+    broken_rules: list[Rule] | None
+    suspects: pl.DataFrame | None
+
+    @cached_property
+    def group(self) -> Keys | None:
+        """What a split should keep together: the keys that most rows share with another."""
+        shared = {keys: int((keys.sizes > 1).sum()) for keys in self.keys}
+        return max(filter(shared.__getitem__, shared), key=shared.__getitem__, default=None)
 
     @property
     def varying(self) -> NDArray[np.int64]:
@@ -87,25 +110,48 @@ class Survey:
 def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Survey:
     """Measure one data set, and call `tick` now and then."""
     context = as_nonempty_context(labels)
-    sets, set_counts, _ = context._labelsets()
+    data = labels if isinstance(labels, Dataset) else Dataset(context)
+    sets, set_counts, labelset_of_row = context._labelsets()
     counts = context.label_counts
     varying = _varying_columns(counts, context.n_rows)
     paired = _labels_to_pair(context, varying)
     tick()
     planned = _most_balanced_labels(paired, MAX_PLANNED_LABELS)
+    catch_all = find_catch_all(context)
     return Survey(
         name=name,
+        data=data,
         context=context,
         summary=describe(labels if isinstance(labels, Dataset) else context),
         counts=counts,
         rarest_labelset=int(set_counts.min()),
+        labelset_of_row=labelset_of_row,
         duplicates=_duplicate_groups(context, sets, varying),
         paired=paired,
         rules=paired.implications(max_implications=_RULES, max_exclusions=0),
-        pairs=strongest_pairs(paired, n=_PAIRS, progress=False) if len(varying) else pl.DataFrame(),
+        pairs=_strongest_pairs(_without(catch_all, paired)),
         plan=plan_chain(planned, cutoff=PLAN_CUTOFF) if len(varying) else None,
         relabellings=_relabelling_costs(sets, set_counts),
         concepts=_count_or_estimate_concepts(context, tick),
+        keys=find_keys(data),
+        n_text_columns=len(text_columns(data)),
+        catch_all=catch_all,
+        spellings=find_spellings(context),
+        broken_rules=find_broken_rules(paired),
+        suspects=find_suspects(_without(catch_all, context)),
+    )
+
+
+def _without(catch_all: CatchAll | None, context: Context) -> Context:
+    """A catch-all excludes every other label by its meaning, which would crowd out all else."""
+    if catch_all is None:
+        return context
+    return context.select(name for name in context.label_names if name != catch_all.label)
+
+
+def _strongest_pairs(context: Context) -> pl.DataFrame:
+    return (
+        strongest_pairs(context, n=_PAIRS, progress=False) if context.n_labels else pl.DataFrame()
     )
 
 

@@ -20,8 +20,8 @@ from ._tally import Tally
 _N_EXAMPLES = 3
 # Row numbers are still recognised when up to half of the rows were dropped.
 _MOST_NUMBERS_PER_ROW = 2
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|guid))|.*[a-z](Id|ID)")
-_DATE_OR_NUMBER = r"^[-+0-9:/., ]+(T[-+0-9:.]+)?(Z|UTC|[AP]M)?$"
+ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|guid))|.*[a-z](Id|ID)")
+DATE_OR_NUMBER = r"^[-+0-9:/., ]+(T[-+0-9:.]+)?(Z|UTC|[AP]M)?$"
 _SCHEMA = pl.Schema(
     {
         "column": pl.String(),
@@ -55,7 +55,7 @@ def find_repeats(
     ids = [own.id_column for own in columns if own and own.id_column is not None]
     groups = [name for data in sources for name in likely_group_columns(data)]
     always = [*ids, *groups]
-    other_ids = [name for own in names for name in own if _ID_NAME.fullmatch(name)]
+    other_ids = [name for own in names for name in own if ID_NAME.fullmatch(name)]
     texts = [name for own in columns if own for name in own.text_columns()]
 
     found, compared, row_numbers, unmatched = [], [], [], []
@@ -75,7 +75,7 @@ def find_repeats(
         is_id = name in always or name in other_ids
         if cells.is_empty() or not (name in always or _tells_rows_apart(cells)):
             continue
-        if not is_id and cells["key"].str.contains(_DATE_OR_NUMBER).all():
+        if not is_id and cells["key"].str.contains(DATE_OR_NUMBER).all():
             continue
         if sum(name in own for own in names) < min(len(sources), 2):
             unmatched.append(name)

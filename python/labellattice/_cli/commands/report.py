@@ -10,7 +10,13 @@ from typing import Annotated
 
 import typer
 
-from ..inputs import Inputs, parse_label_columns, with_input_options
+from ..inputs import (
+    Inputs,
+    parse_label_columns,
+    parse_label_names,
+    public_data_files,
+    with_input_options,
+)
 from ..options import Json, Progress
 from ..output import print_json, tell
 from ..side_by_side import read_by_name
@@ -31,7 +37,7 @@ def report(
     progress: Progress = None,
     json: Json = False,
 ) -> None:
-    """Explain the data on one HTML page: findings first, then the measures and figures.
+    """Explain the data on one HTML page: what to fix first, then the measures and figures.
 
     Several files give a comparison. --json prints the findings, and writes a page only with -o.
     """
@@ -68,11 +74,11 @@ def unused_path(stem: str) -> Path:
 
 def _code_to_read(inputs: Inputs, file: str) -> str:
     """The Python that reads a file as the command did."""
-    path = os.path.expanduser(file)
-    if not os.path.exists(path) or os.path.isdir(path):
-        return f"ll.datasets.fetch({file!r}).context"
+    if public_data_files(file):
+        return f"ll.datasets.fetch({file!r})"
     options = {field.name: getattr(inputs, field.name) for field in fields(inputs)}
     del options["files"]
     options["label_columns"] = parse_label_columns(inputs.label_columns)
+    options["label_names"] = parse_label_names(inputs.label_names)
     given = [f", {name}={value!r}" for name, value in options.items() if value is not None]
-    return f"ll.read({file!r}{''.join(given)}).context"
+    return f"ll.read({file!r}{''.join(given)})"

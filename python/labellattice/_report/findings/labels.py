@@ -1,23 +1,20 @@
-"""What the measurements say about the labels, in plain words."""
+"""What the counts of the labels and labelsets say."""
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, TypeAlias
-
 import numpy as np
 
-from .._support.wording import count_with_noun
-from .landmarks import distance, other_landmarks
-from .survey import Survey
-from .words import count_with_verb, mark_name, name_list, percent
-
-Level: TypeAlias = Literal["warning", "note", "hint", "fine"]
+from ..._support.wording import count_with_noun
+from ..landmarks import distance, other_landmarks
+from ..survey import Survey
+from ..words import count_with_verb, mark_name, name_list, percent
+from .finding import EXAMPLES, USUAL_FOLDS, Finding, Level, Section
 
 # Thresholds of MeanIR. 1.5 is the usual one, and from 10 the imbalance dominates any mean score.
 _IMBALANCED, _VERY_IMBALANCED = 1.5, 10
 _RARE = 0.05
 _HIGH_SCUMBLE = 0.1
-_EXAMPLES = 3
+_MANY_HAPAXES = 0.2
 
 KINDS = {
     "truly multilabel": "Truly multilabel data: most labels are common enough to be uncertain",
@@ -26,20 +23,9 @@ KINDS = {
 }
 
 _CODE_TO_DROP_LABELS = """\
-kept = [n for n in labels.label_names if n not in drop]
-mask = [n not in drop for n in labels.label_names]
-columns = labels.to_sparse()[:, mask]
-fewer = ll.Context(columns, label_names=kept)"""
-
-
-class Finding(NamedTuple):
-    """One conclusion. Names in its sentences come from `mark_name`; `call` holds none."""
-
-    topic: str
-    level: Level
-    headline: str
-    evidence: str
-    call: str
+fewer = labels.select(
+    n for n in labels.label_names if n not in drop
+)"""
 
 
 def kind_of_data(survey: Survey) -> Finding:
@@ -73,7 +59,9 @@ def constant_labels(survey: Survey) -> Finding:
         + _CODE_TO_DROP_LABELS
     )
     headline = f"{count_with_verb(number, 'label is', 'labels are')} constant"
-    return Finding("constant", "warning", headline, evidence, call)
+    action = f"Drop {'it' if number == 1 else 'them'}, unless other parts of the data differ."
+    n_rows = context.n_rows if found["every"] else 0
+    return Finding("constant", "warning", headline, evidence, call, action, Section.FIX, n_rows)
 
 
 def duplicates(survey: Survey) -> Finding:
@@ -84,18 +72,27 @@ def duplicates(survey: Survey) -> Finding:
         return Finding("duplicates", "fine", "No label duplicates another", evidence, call)
     examples = [
         f"{name_list(group)} are on {_row_count_text(survey, group[0])}, always together."
-        for group in groups[:_EXAMPLES]
+        for group in groups[:EXAMPLES]
     ]
-    if len(groups) > _EXAMPLES:
-        examples.append(f"There {_is_or_are(len(groups) - _EXAMPLES, 'more such group')}.")
-    number = sum(map(len, groups)) - len(groups)
+    if len(groups) > EXAMPLES:
+        examples.append(f"There {_is_or_are(len(groups) - EXAMPLES, 'more such group')}.")
+    copies = survey.context.select([name for group in groups for name in group[1:]])
+    # Labels on a row or two coincide by chance.
+    is_common = copies.label_counts.max() >= USUAL_FOLDS
     return Finding(
         "duplicates",
         "warning",
-        f"{count_with_verb(number, 'label duplicates', 'labels duplicate')} another",
-        " ".join([*examples, "Keep one of each, unless they are too rare to tell apart."]),
-        'drop = set(labels.implications().duplicates["label"])\n' + _CODE_TO_DROP_LABELS,
-    )
+        f"{count_with_verb(copies.n_labels, 'label duplicates', 'labels duplicate')} another",
+        " ".join(examples),
+        "rules = labels.implications()\n"
+        'copies = set(rules.duplicates["label"])\n'
+        "drop = copies - set(rules.universal)\n"
+        f"{_CODE_TO_DROP_LABELS}\n"
+        "rows = labels.select(drop).to_sparse()\n"
+        "rows = rows.sum(axis=1).nonzero()[0]",
+        "Keep one of each, unless they are too rare to tell apart.",
+        Section.FIX if is_common else Section.CHECK,
+    ).listing(np.flatnonzero(copies._row_lengths()))
 
 
 def implications(survey: Survey) -> Finding:
@@ -143,8 +140,7 @@ def imbalance(survey: Survey) -> Finding:
     if rare:
         sentences.append(
             f"{count_with_verb(rare, 'label is', 'labels are')} on under {_RARE:.0%} of the "
-            "rows, so judge models by F1 or Jaccard: accuracy per label rewards predicting "
-            "nothing."
+            "rows, where accuracy per label rewards predicting nothing."
         )
     if summary.scumble > _HIGH_SCUMBLE:
         sentences.append(
@@ -160,7 +156,13 @@ def imbalance(survey: Survey) -> Finding:
         verdict = "note", "Some labels are rarer than others"
     elif rare:
         verdict = "note", "The labels are about equally rare"
-    return Finding("imbalance", *verdict, " ".join(sentences), call)
+    action = "Judge models by F1 or Jaccard, and by macro F1 if the rare labels matter."
+    found = Finding("imbalance", *verdict, " ".join(sentences), call, action if rare else "")
+    if found.level != "warning":
+        return found
+    far_rarer = survey.context._select_at(used[counts * _VERY_IMBALANCED <= counts.max()])
+    n_rows = int(np.count_nonzero(far_rarer._row_lengths()))
+    return found._replace(action=action, section=Section.ALLOW, n_rows=n_rows)
 
 
 def hapaxes(survey: Survey) -> Finding:
@@ -176,8 +178,14 @@ def hapaxes(survey: Survey) -> Finding:
     evidence += " A model that predicts only labelsets from training cannot get a hapax right."
     if not summary.smet.vi_is_reliable:
         evidence += " With so many, a low VI does not show that the labels are redundant."
-    headline = f"{count_with_verb(number, 'row is a hapax', 'rows are hapaxes')} ({percent(share)})"
-    return Finding("hapaxes", "warning" if share >= 0.2 else "note", headline, evidence, call)
+    headline = (
+        f"{count_with_verb(number, 'row is a hapax', 'rows are hapaxes')} ({percent(share)}): no "
+        "other row has the same labels"
+    )
+    if share < _MANY_HAPAXES:
+        return Finding("hapaxes", "note", headline, evidence, call, n_rows=number)
+    action = "Predict label by label rather than with a label powerset, and judge by F1."
+    return Finding("hapaxes", "warning", headline, evidence, call, action, Section.ALLOW, number)
 
 
 def _row_count_text(survey: Survey, label: str) -> str:

@@ -1,0 +1,105 @@
+"""Rows to review: those that break a strong rule, and those whose labels are unlikely."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..._support.wording import count_with_noun
+from ..review import LEAST_CONFIDENCE, LEAST_ODDS, LEAST_SUPPORT
+from ..survey import Survey
+from ..words import count_with_verb, mark_name
+from .finding import EXAMPLES, Finding, Section
+
+MAX_LISTED_RULES = 10
+
+_ALL_RULES = (
+    f"ll.association_rules(\n    labels, min_support={LEAST_SUPPORT},\n"
+    f"    min_confidence={LEAST_CONFIDENCE}, max_premise=1,\n)"
+)
+
+
+def broken_rules(survey: Survey) -> Finding:
+    rules, context = survey.broken_rules, survey.context
+    if rules is None:
+        evidence = "There are too many rules to go through in a report."
+        call = "labels.implications(max_implications=100).implies"
+        return Finding("rules", "note", "Rules were not checked", evidence, call)
+    if not rules:
+        evidence = (
+            f"No label comes with another on {LEAST_CONFIDENCE:.0%} of its rows, but not on all, "
+            f"beyond what chance would give. {survey.pairs_caveat}"
+        )
+        return Finding("rules", "fine", "No strong rule is broken", evidence.strip(), _ALL_RULES)
+    listed = rules[:MAX_LISTED_RULES]
+    exceptions = [
+        np.setdiff1d(context.extent([rule.label]), context.extent([rule.label, rule.implies]))
+        for rule in listed
+    ]
+    rows = np.unique(np.concatenate(exceptions))
+    sentences = [
+        f"Of the {rule.n_rows:,} rows with {mark_name(rule.label)}, all but "
+        f"{f'row {own[0]}' if len(own) == 1 else f'{len(own):,}'} have {mark_name(rule.implies)}."
+        for rule, own in zip(listed[:EXAMPLES], exceptions, strict=False)
+    ]
+    if len(rules) > len(listed):
+        sentences.append(f"These are the {len(listed)} strongest of {len(rules):,} such rules.")
+    entries = "".join(f"    ({rule.label!r}, {rule.implies!r}),\n" for rule in listed)
+    call = (
+        f"rules = [\n{entries}]\n"
+        "lacking = {\n"
+        "    (a, b): set(labels.extent([a]).tolist())\n"
+        "    - set(labels.extent([b]).tolist())\n"
+        "    for a, b in rules\n}\n"
+        "rows = sorted(set().union(*lacking.values()))"
+    )
+    return Finding(
+        "rules",
+        "note",
+        f"{count_with_verb(len(rows), 'row breaks', 'rows break')} "
+        f"{'a strong rule' if len(listed) == 1 else f'one of {len(listed)} strong rules'}",
+        " ".join(sentences),
+        call,
+        "Where a rule should always hold, add the missing label to its rows.",
+        Section.CHECK,
+    ).listing(rows)
+
+
+def suspects(survey: Survey) -> Finding:
+    found, call = survey.suspects, "issues = ll.find_label_issues(labels, random_state=0)"
+    if survey.catch_all:
+        call = (
+            f"others = labels.select(\n    n for n in labels.label_names\n"
+            f"    if n != {survey.catch_all.label!r}\n)\n{call.replace('labels,', 'others,')}"
+        )
+    if found is None:
+        evidence = "That would take longer than a report should. The call does it."
+        return Finding("suspects", "note", "Rows were not ranked by suspicion", evidence, call)
+    odds = f"{LEAST_ODDS} to 1"
+    if found.is_empty():
+        evidence = f"Judged by the other rows, none has odds of {odds} that a label is wrong."
+        call = call if len(survey.varying) > 1 else "ll.describe(labels)"
+        return Finding("suspects", "fine", "No row stands out as mislabelled", evidence, call)
+    examples = [
+        f"Row {row} {_edit(add, remove)}."
+        for row, add, remove in found.select("row", "add", "remove").head(EXAMPLES).rows()
+    ]
+    caveat = (
+        f"The odds are {odds} or more, going by the labels alone, so a row may be merely unusual."
+    )
+    return Finding(
+        "suspects",
+        "note",
+        f"{count_with_noun(len(found), 'row')} may have a wrong or missing label",
+        " ".join([*examples, caveat]),
+        f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]',
+        "Review them from the first. Giving a model's scores sharpens the ranking.",
+        Section.CHECK,
+    ).listing(found["row"].to_numpy())
+
+
+def _edit(add: str | None, remove: str | None) -> str:
+    if add is None:
+        return f"may have {mark_name(remove or '')} by mistake"
+    if remove is None:
+        return f"may lack {mark_name(add)}"
+    return f"may need {mark_name(add)} in place of {mark_name(remove)}"

@@ -1,0 +1,74 @@
+"""Finds the rows that deserve a second look, each search within a bound."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import bdtr
+
+from .._data.context import Context
+from .._rules.association import association_rules
+from .._support.errors import TooLargeError
+
+LEAST_SUPPORT, LEAST_CONFIDENCE = 20, 0.95
+LEAST_ODDS = 10
+MAX_RULES = 200_000
+MAX_SUSPECT_STEPS = 50_000_000
+
+_FALSE_ALARMS = 0.01
+# A label that is on nearly every row follows from any other, and that is no rule.
+_MOST_OF_EXPECTED = 0.2
+# A weight between two labels costs as much to fit as this many edits do to weigh.
+_STEPS_PER_WEIGHT = 20
+
+
+class Rule(NamedTuple):
+    """Nearly all of the `n_rows` with `label` have `implies`."""
+
+    label: str
+    implies: str
+    n_rows: int
+
+
+def find_broken_rules(context: Context) -> list[Rule] | None:
+    """The strong rules that have exceptions, surest first. `None` if there are too many rules."""
+    common = np.flatnonzero(context.label_counts > LEAST_SUPPORT)
+    if len(common) < 2:
+        return []
+    try:
+        table = association_rules(
+            context._select_at(common),
+            min_support=LEAST_SUPPORT,
+            min_confidence=LEAST_CONFIDENCE,
+            max_premise=1,
+            max_rules=MAX_RULES,
+            progress=False,
+        ).table
+    except TooLargeError:
+        return None
+    table = table.filter(pl.col("confidence") < 1)
+    table = table.sort("confidence", descending=True, maintain_order=True)
+    support, confidence, lift = (table[n].to_numpy() for n in ("support", "confidence", "lift"))
+    n_rows = np.rint(support / confidence).astype(np.int64)
+    expected = 1 - confidence / lift
+    chance = bdtr(n_rows - support, n_rows, expected) * len(common) ** 2
+    is_strong = (1 - confidence <= _MOST_OF_EXPECTED * expected) & (chance <= _FALSE_ALARMS)
+    rules = table.select(pl.col("premise").list.first(), "conclusion", n=pl.Series(n_rows))
+    return list(map(Rule._make, rules.filter(is_strong).rows()))
+
+
+def find_suspects(context: Context) -> pl.DataFrame | None:
+    """The rows of `find_label_issues` with high odds. `None` if that would take long."""
+    counts = context.label_counts
+    used = int(np.count_nonzero(counts))
+    if np.count_nonzero((counts > 0) & (counts < context.n_rows)) < 2:
+        return pl.DataFrame()
+    if (context._n_ones + context.n_rows + _STEPS_PER_WEIGHT * used) * used > MAX_SUSPECT_STEPS:
+        return None
+    # This loads scikit-learn, which takes a second.
+    from .._issues.find import find_label_issues
+
+    issues = find_label_issues(context, random_state=0, progress=False)
+    return issues.filter(pl.col("score") >= LEAST_ODDS)
