@@ -63,7 +63,7 @@ def degrees(edges, n_concepts):
 def test_an_iceberg(record):
     context = load("delicious").context
     seconds = best_seconds(lambda: ll.concept_lattice(context, min_support=100).edges)
-    record("Lattice of delicious, `min_support=100`", seconds, "s")
+    record("Lattice of delicious, `min_support=100`", seconds, "s", detail="all cores")
 
 
 def refuse(context):
