@@ -25,7 +25,7 @@ PURPLE, SKY, INK = "#CC79A7", "#56B4E9", "#222222"
 GREY, PALE = "#777777", "#DDDDDD"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
 
-_FORMATS = ("svg", "png", "pdf")
+FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 _FALLBACK_FONTS = (
     "Noto Sans CJK SC",
     "Noto Sans CJK JP",
@@ -91,7 +91,7 @@ def checked_count(value: object, name: str, limit: int) -> int:
 
 def check_figure_path(path: PathLike) -> None:
     """Refuse a file type that cannot be drawn, before the work for the figure is done."""
-    if Path(path).suffix.lower().lstrip(".") not in _FORMATS:
+    if Path(path).suffix.lower() not in FIGURE_SUFFIXES:
         raise InputError(f"Cannot draw to {path}. End its name in .svg, .png or .pdf.")
 
 

@@ -37,6 +37,13 @@ class Surroundings(NamedTuple):
         """The support less the largest support below."""
         return self.support - (self.steps[0][0] if self.steps else 0)
 
+    @property
+    def n_listed(self) -> int:
+        """How many labels stand in `intent`, `above` and `steps` together."""
+        above = [len(intent) for _, intent in self.above or ()]
+        steps = [len(labels) + len(implied) for _, labels, implied in self.steps]
+        return len(self.intent) + sum(above) + sum(steps)
+
 
 class Neighbours:
     """Finds the `Surroundings` of any concept, each in a few passes over the data at most."""

@@ -9,7 +9,7 @@ import typer
 
 from ..destinations import check_files
 from ..inputs import Inputs, with_input_options
-from ..options import Jobs, Json, MinSupport, Plot, Progress, parse_min_support
+from ..options import Jobs, Json, MinSupport, Progress, parse_min_support
 from ..output import print_json
 
 _RULES = (
@@ -21,7 +21,14 @@ _RULES = (
 @with_input_options
 def lattice(
     inputs: Inputs,
-    plot: Plot = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(
+            "--plot",
+            metavar="FILE",
+            help="Draw to an SVG, PNG or PDF file, or write an HTML page to walk the lattice in.",
+        ),
+    ] = None,
     plot_concepts: Annotated[
         int | None,
         typer.Option(
@@ -42,7 +49,9 @@ def lattice(
 ) -> None:
     """Show the size of the lattice and the rules between labels, and draw the Hasse diagram.
 
-    Of a lattice too large to read, --plot draws the largest legible iceberg.
+    Of a lattice too large to read, --plot draws the largest legible iceberg. With a name that ends
+    in .html it writes an explorer instead, which holds a few thousand concepts of a lattice of any
+    size, none with fewer rows than --min-support.
     """
     from ..._lattice.lattice import Lattice, fitting_support, too_many_concepts
     from ..._support.atomic import all_or_none, atomic_write
@@ -53,9 +62,18 @@ def lattice(
     whole_number(max_concepts, "--max-concepts", least=1)
     if plot is None and plot_concepts is not None:
         raise InputError("--plot-concepts sets the size of a figure. Add --plot FILE.")
+    page = plot if plot is not None and _is_page(plot) else None
+    figure = None if page else plot
+    if page is not None and plot_concepts is not None:
+        raise InputError(
+            "--plot-concepts sets the size of a figure, and an HTML page chooses its own concepts. "
+            "Leave it out, or limit the page with --min-support."
+        )
     wanted = parse_min_support(min_support)
     data = inputs.read_stacked()
-    check_files(data, [] if dot is None else [dot], plot)
+    check_files(data, [path for path in (dot, page) if path is not None], figure)
+    if dot and page and dot.expanduser().resolve() == page.expanduser().resolve():
+        raise InputError(f"{page} is named for two outputs. Give --plot another name.")
     context = data.context
     support = resolve_min_support(wanted, context.n_rows)
     fitting = fitting_support(context, support, max_concepts, jobs)
@@ -63,7 +81,11 @@ def lattice(
 
     if dot is not None and built is None:
         raise too_many_concepts(max_concepts, fitting)
-    if plot is not None:
+    if page is not None:
+        from ..._report.explorer import own_page
+
+        html = own_page(data.name, context, support, jobs)
+    if figure is not None:
         from ..._figures import hasse_layout, style
         from ...plot import _hasse
 
@@ -71,8 +93,11 @@ def lattice(
             style.checked_count(plot_concepts, "--plot-concepts", hasse_layout.MOST_DRAWN)
         diagram = hasse_layout.legible_diagram(built or context, plot_concepts, min_support=support)
     with all_or_none():
-        if plot is not None:
-            style.save(_hasse.draw(diagram), plot)
+        if page is not None:
+            with atomic_write(page) as temporary:
+                temporary.write_bytes(html.encode())
+        if figure is not None:
+            style.save(_hasse.draw(diagram), figure)
         if dot is not None and built is not None:
             with atomic_write(dot) as temporary:
                 temporary.write_text(built.to_dot(), encoding="utf-8")
@@ -94,3 +119,14 @@ def lattice(
     if support > 0:
         title += f", at min_support={support}"
     print(Page(title, facts, notes).text(), rules, sep="\n\n")
+
+
+def _is_page(plot: Path) -> bool:
+    """Whether --plot names an HTML page. Any other name must be that of a figure."""
+    from ..._figures.style import FIGURE_SUFFIXES
+    from ..._support.errors import InputError
+
+    suffix = plot.suffix.lower()
+    if suffix not in (*FIGURE_SUFFIXES, ".html", ".htm"):
+        raise InputError(f"Cannot draw to {plot}. End its name in .svg, .png, .pdf or .html.")
+    return suffix not in FIGURE_SUFFIXES

@@ -25,6 +25,8 @@ _STARTS = 5
 _RANKING_SECONDS = 1.5
 # Readers look longest at the starts and at single labels, so those list more of the next labels.
 _MANY_STEPS, _FEW_STEPS = 24, 12
+# Each step of the top may read, and keep, a whole row.
+_BYTES_PER_TOP_STEP, _TOP_WORK = 400, 20_000_000
 # Entries of the data that may be read for each byte of the page.
 _WORK_PER_BYTE = 300
 # What it costs, in such entries, to hand a concept to Python, and each label around it.
@@ -40,17 +42,18 @@ def choose_concepts(context: Context, min_support: int, max_size: int, threads: 
     """
     chooser = _Chooser(context, min_support, max_size, threads)
     ranked = _most_stable(context, max(min_support, 1), threads)
-    chooser.take([(-1.0, labels) for labels in sorted([(), *ranked])], _MANY_STEPS, until=1)
+    chooser.take_top(_steps_of_the_top(context, max_size))
+    chooser.take([(-1.0, labels) for labels in sorted(ranked)], _MANY_STEPS, until=1)
     around_starts, chooser.frontier = chooser.frontier, []
     chooser.take(around_starts, _MANY_STEPS, until=1 / 4)
     chooser.take(_label_queue(context, max(min_support, 1)), _MANY_STEPS, until=3 / 4)
     chooser.frontier = sorted(chooser.frontier + around_starts)
     chooser.take(chooser.frontier, _FEW_STEPS, until=1)
 
-    held = chooser.excerpt.concepts
+    held = chooser.excerpt.stabilities
     if ranked and all(intent in held for intent in ranked):
         return chooser.excerpt.to_json(ranked, starts_are_best=True)
-    starts = heapq.nlargest(2 * _STARTS, filter(None, held), lambda intent: held[intent].stability)
+    starts = heapq.nlargest(2 * _STARTS, filter(None, held), held.__getitem__)
     return chooser.excerpt.to_json(starts, starts_are_best=False)
 
 
@@ -76,6 +79,12 @@ def _most_stable(context: Context, min_support: int, threads: int) -> list[_Labe
     return list(dict.fromkeys(found))
 
 
+def _steps_of_the_top(context: Context, max_size: int) -> int:
+    """Many, since they give the closure of labels whose own concept finds no room."""
+    longest = _core.measures.longest_row(context._cells)
+    return max(min(max_size // _BYTES_PER_TOP_STEP, _TOP_WORK // (longest + 1)), _MANY_STEPS)
+
+
 def _label_queue(context: Context, min_support: int) -> _Queue:
     counts = context.label_counts
     columns = np.flatnonzero(counts >= min_support)
@@ -96,28 +105,33 @@ class _Chooser:
         self._tried: set[_Labels] = set()
         self._work = 0
         self._max_work = max_size * _WORK_PER_BYTE
-        # A concept may cost a few passes over the data, and a batch must end near the bound.
-        self._batch = min(max(self._max_work // (4 * context._n_ones + 1), 2), _LARGEST_BATCH)
+        self._batch = _batch_size(context, self._max_work)
+
+    def take_top(self, max_steps: int) -> None:
+        (top,) = self._neighbours.around([()], max_steps)
+        self.excerpt.add_top(top)
 
     def take(self, queue: _Queue, max_steps: int, until: float) -> None:
         """Store concepts from the head of `queue`, until that share of size or work is spent."""
-        max_size = until * self._max_size
-        while queue and self._work < until * self._max_work and self.excerpt.size < 0.99 * max_size:
+        while queue and self._work < until * self._max_work and self._has_room(until):
             batch = self._next_batch(queue)
             found = self._neighbours.around([labels for _, labels in batch], max_steps)
             for (rank, labels), concept in zip(batch, found, strict=True):
                 self._work += _work_of(concept)
-                if self.excerpt.size >= max_size:
+                if not self._has_room(until):
                     self._tried.remove(labels)
                     heapq.heappush(queue, (rank, labels))
                 elif self.excerpt.add(concept):
                     self._offer(self._neighbours_of(concept, -rank))
 
+    def _has_room(self, share: float) -> bool:
+        return not self.excerpt.is_full and self.excerpt.size < share * self._max_size
+
     def _next_batch(self, queue: _Queue) -> _Queue:
         batch: _Queue = []
         while queue and len(batch) < self._batch:
             rank, labels = heapq.heappop(queue)
-            if labels not in self._tried and labels not in self.excerpt.concepts:
+            if labels not in self._tried and labels not in self.excerpt.stabilities:
                 self._tried.add(labels)
                 batch.append((rank, labels))
         return batch
@@ -144,7 +158,13 @@ class _Chooser:
                 heapq.heappush(self.frontier, (-chance, intent))
 
 
+def _batch_size(context: Context, max_work: int) -> int:
+    """So few concepts that even costly ones neither run far past `max_work` nor fill the memory."""
+    labels_around = min(context._n_ones, _MANY_STEPS * _core.measures.longest_row(context._cells))
+    costly = context._n_ones + _WORK_PER_CONCEPT + _WORK_PER_LABEL * labels_around
+    return min(max(max_work // (4 * costly), 2), _LARGEST_BATCH)
+
+
 def _work_of(concept: Surroundings) -> int:
-    n_labels = len(concept.intent) * (1 + len(concept.above or ()) + len(concept.steps))
-    n_labels += sum(len(labels) + len(implied) for _, labels, implied in concept.steps)
+    n_labels = concept.n_listed + len(concept.intent) * len(concept.steps)
     return concept.work + _WORK_PER_CONCEPT + _WORK_PER_LABEL * n_labels

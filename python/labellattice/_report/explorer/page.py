@@ -17,7 +17,7 @@ from ..._support.options import resolve_threads
 from ..words import display_name
 from .choice import choose_concepts
 
-MAX_BYTES_OF_ONE = 1_300_000
+MAX_BYTES_OF_ONE = 1_000_000
 MAX_BYTES_OF_ALL = 3_000_000
 
 _SCRIPTS = ("concepts.js", "elements.js", "diagram.js", "details.js", "search.js", "explorer.js")

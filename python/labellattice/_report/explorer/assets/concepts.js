@@ -7,6 +7,7 @@
 const ascending = (labels) => [...labels].sort((a, b) => a - b);
 
 function without(labels, others) {
+  if (labels.length === 0) return [];
   const unwanted = new Set(others);
   return labels.filter((label) => !unwanted.has(label));
 }
@@ -25,14 +26,24 @@ class Excerpt {
     for (const [column, name, support, isVerbatim] of labels) {
       this.labels.set(column, { column, name, support, isVerbatim });
     }
+    this.commonestFirst = [...this.labels.values()].sort((a, b) => b.support - a.support);
     // The concept of all labels, where no row has them all. Its intent is not spelt out.
     this.noRows = { intent: null, support: 0, above: [], below: [] };
+    // The top is the first.
     this.held = concepts.map((fields) => this.#hold(fields));
     this.held.forEach((concept) => this.#linkBelow(concept));
-    this.starts = facts.starts.map((intent) => this.#concept(intent));
-    this.isWhole = this.held.every(
-      ({ below, nBelow }) => below.length === nBelow && below.every((to) => to.isHeld || !to.support),
-    );
+    this.starts = facts.starts.map((intent) => this.withIntent(intent));
+    const hasAllBelow = ({ below, nBelow }) => below.length === nBelow && below.every((to) => to.isHeld || !to.support);
+    this.isWhole = this.held.every(hasAllBelow);
+  }
+
+  // The commonest first.
+  bySupport(labels) {
+    return [...labels].sort((a, b) => this.labels.get(b).support - this.labels.get(a).support);
+  }
+
+  withIntent(intent) {
+    return this.#byIntent.get(intent.join());
   }
 
   #concept(intent, support) {
@@ -41,9 +52,8 @@ class Excerpt {
     return this.#byIntent.get(key);
   }
 
-  #hold([intent, support, stability, above, steps, nNext, nBelow]) {
-    const concept = Object.assign(this.#concept(intent, support), { stability, nNext, nBelow });
-    concept.isHeld = true;
+  #hold([intent, support, above, steps, nNext, nBelow]) {
+    const concept = Object.assign(this.#concept(intent, support), { isHeld: true, nNext, nBelow });
     concept.above = above.map(([rows, labels]) => this.#concept(labels, rows));
     concept.above.forEach((upper) => upper.below.push(concept));
     concept.steps = steps.map(([rows, labels, implied]) => {
@@ -67,7 +77,7 @@ class Excerpt {
 
   // The concept of the rows that have all of the labels, or null if the page cannot tell.
   closure(labels) {
-    const known = this.#byIntent.get(ascending(labels).join());
+    const known = this.withIntent(ascending(labels));
     if (known) return known;
     const wanted = new Set(labels);
     for (const concept of this.held) {
@@ -76,7 +86,7 @@ class Excerpt {
       // All the rows sought are among those of this concept.
       const missing = without(labels, shared);
       if (missing.length === 0) return concept;
-      const taken = concept.steps.filter((step) => !isWithin(missing, without(missing, step.labels)));
+      const taken = concept.steps.filter((step) => step.labels.some((label) => wanted.has(label)));
       const last = taken.find((step) => isWithin(missing, step.to.intent));
       if (last) return last.to;
       const listsAll = concept.nListed === concept.nNext;
@@ -88,8 +98,7 @@ class Excerpt {
   // Labels whose closure is the concept: for a held one none too many, and `preferred` if possible.
   generator(concept, preferred = []) {
     if (!concept.isHeld) return concept.intent;
-    const commonestFirst = (a, b) => this.labels.get(b).support - this.labels.get(a).support;
-    const labels = [...concept.intent].sort(commonestFirst);
+    const labels = this.bySupport(concept.intent);
     const others = without(labels, preferred);
     // A label can go while each concept above still lacks another one.
     const lacking = concept.above.map(({ intent }) => new Set(without(labels, intent)));

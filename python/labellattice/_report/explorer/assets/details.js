@@ -1,11 +1,13 @@
 // What stands beside the diagram: the picked labels, what they imply, and what comes next.
 
 const MOST_NAMES = 40;
+const MOST_STEPS = 24;
 
 function details(walk) {
   const { concept, picked } = walk.place;
+  if (concept === walk.excerpt.noRows && picked.length === 0) return [remark("No row has every label.")];
   const parts = [part("Picked", pickedLabels(walk))];
-  if (concept?.support) parts.push(part(picked.length ? "Always with them" : "On every row", impliedLabels(walk)));
+  if (concept?.support) parts.push(part(picked.length ? "Implied" : "On every row", impliedLabels(walk)));
   if (concept?.isHeld) parts.push(part("Most often next", nextLabels(walk)));
   return [...parts, edgeNote(walk)].filter(Boolean);
 }
@@ -30,14 +32,15 @@ function pickedLabels(walk) {
 
 function impliedLabels({ excerpt, place }) {
   const implied = without(place.concept.intent, place.picked);
-  if (implied.length === 0) return remark(place.picked.length ? "They imply no other label." : "No label.");
+  if (implied.length === 0) return remark(place.picked.length ? "No other label is on all of these rows." : "No label.");
   return element("div", "walk-names", nameElements(excerpt, implied, MOST_NAMES, "name"));
 }
 
 function nextLabels(walk) {
   const { concept } = walk.place;
   if (concept.nNext === 0) return remark("These rows have no other label.");
-  const items = concept.steps.map(({ labels, to }) => {
+  const steps = concept.steps.slice(0, MOST_STEPS);
+  const items = steps.map(({ labels, to }) => {
     const share = percent(to.support, concept.support);
     const item = button(
       "walk-step",
@@ -50,8 +53,8 @@ function nextLabels(walk) {
     item.style.setProperty("--share", `${(100 * to.support) / concept.support}%`);
     return item;
   });
-  const unlisted = concept.nNext - concept.nListed;
-  const others = `${counted(unlisted, items.length ? "more label" : "label")} on these rows`;
+  const unlisted = concept.nNext - steps.flatMap((step) => step.labels).length;
+  const others = counted(unlisted, items.length ? "more label" : "label");
   return [
     items.length && element("div", "walk-steps", items),
     unlisted && remark(`${others} ${unlisted === 1 ? "is" : "are"} not listed.`),
@@ -62,20 +65,24 @@ function nextLabels(walk) {
 function edgeNote(walk) {
   const { excerpt } = walk;
   const { concept, picked } = walk.place;
-  if (concept === excerpt.noRows) return remark("No row has all of these labels.");
+  if (concept === excerpt.noRows) return remark("No row has all of these labels, so their concept is the bottom.");
   if (concept?.isHeld && concept.below.length === concept.nBelow && concept.nListed === concept.nNext) return null;
   const literals = picked.map((label) => {
     const { name, isVerbatim } = excerpt.labels.get(label);
     return isVerbatim ? JSON.stringify(name) : `labels.label_names[${label}]`;
   });
-  const code = `rows = labels.take(labels.extent([${literals.join(", ")}]))\nll.top_concepts(rows, 100, by="support", min_size=0)`;
+  const code = [
+    `picked = [${literals.join(", ")}]`,
+    "rows = labels.take(labels.extent(picked))",
+    'll.top_concepts(rows, 100, by="support", min_size=0)',
+  ].join("\n");
   const how = [
-    remark("With your data as the Context named labels, this lists the concept and the largest below it:"),
+    remark("In Python, with labels = ll.Context(your data), this lists the concept and the largest ones below it:"),
     element("pre", "", element("code", "", code)),
   ];
   if (concept?.isHeld) return element("details", "walk-further", element("summary", "", "Go further in Python"), how);
   const known = concept
     ? "It has the labels and the number of rows of this concept, but not what comes next."
-    : "It does not have the concept of these labels together.";
+    : `It does not have the concept of ${picked.length > 1 ? "these labels together" : "this label"}.`;
   return element("div", "walk-further walk-note", element("p", "", element("b", "", "This page ends here. "), known), how);
 }

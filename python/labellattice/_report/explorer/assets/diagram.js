@@ -1,24 +1,31 @@
 // The local Hasse diagram: a concept between its neighbours above and below.
 
-const CARD_WIDTH = 124;
 const SVG = "http://www.w3.org/2000/svg";
 
+// In pixels: about enough for the longest word in the names of the commonest labels.
+function cardWidth(excerpt) {
+  const words = excerpt.commonestFirst.slice(0, 20).flatMap(({ name }) => name.split(/[\s-]/));
+  return Math.min(Math.max(100, ...words.map((word) => 30 + 8 * word.length)), 150);
+}
+
 class Diagram {
-  #perPage = 3;
+  #perPage;
   #first = { above: 0, below: 0 };
 
   constructor(box, walk) {
     Object.assign(this, { box, walk, excerpt: walk.excerpt });
     box.addEventListener("keydown", (event) => this.#onKey(event));
     new ResizeObserver(() => {
-      const perPage = Math.max(3, Math.floor(box.clientWidth / CARD_WIDTH));
-      if (perPage === this.#perPage) return;
-      this.#perPage = perPage;
-      requestAnimationFrame(() => this.show());
+      if (this.#cardsThatFit() !== this.#perPage) requestAnimationFrame(() => this.show());
     }).observe(box);
   }
 
+  #cardsThatFit() {
+    return Math.min(Math.max(2, Math.floor(this.box.clientWidth / cardWidth(this.excerpt))), 6);
+  }
+
   show() {
+    this.#perPage = this.#cardsThatFit();
     this.#first = { above: 0, below: 0 };
     this.box.replaceChildren(this.#tier("above"), this.#centre(), this.#tier("below"));
   }
@@ -31,8 +38,10 @@ class Diagram {
     const { excerpt } = this;
     const { concept, picked } = this.walk.place;
     const labels = concept?.intent ? [...picked, ...without(concept.intent, picked)] : picked;
-    let names = nameElements(excerpt, labels, 12, "name");
-    if (concept === excerpt.noRows) names = [`all ${counted(excerpt.nLabels, "label")}`];
+    const names = nameElements(excerpt, labels, 12, "name");
+    if (concept === excerpt.noRows) {
+      names.push(picked.length ? element("span", "walk-more", "and all others") : `all ${counted(excerpt.nLabels, "label")}`);
+    }
     const rows = concept && [
       element("b", "", counted(concept.support, "row")),
       ` · ${percent(concept.support, excerpt.nRows)}`,
@@ -96,30 +105,40 @@ class Diagram {
     return element("div", "walk-pager", turner(-1, "‹", "previous"), element("span", "", range), turner(1, "›", "following"));
   }
 
-  // A card names what its step changes.
   #card(side, neighbour) {
-    const { excerpt, walk } = this;
+    const { walk } = this;
     const { concept } = walk.place;
-    const [upper, lower] = side === "above" ? [neighbour, concept] : [concept, neighbour];
-    const changed = lower.intent ? without(lower.intent, upper.intent) : neighbour.intent;
-    const [className, verb] = side === "above" ? ["walk-less", "without"] : ["walk-plus", "with"];
-    let names = ["+ all other labels"];
-    let spoken = "with all other labels";
-    if (changed) {
-      names = nameElements(excerpt, changed, 3).map((name) =>
-        lower.intent && name.matches("bdi") ? element("span", className, name) : element("span", "", name),
-      );
-      spoken = `${lower.intent ? verb : "to"} ${spokenNames(excerpt, changed)}`;
-    }
+    const added = side === "below" && neighbour.intent ? without(neighbour.intent, concept.intent) : [];
+    const [names, spoken] = side === "above" ? this.#wordsAbove(neighbour) : this.#wordsBelow(added);
     const rows = counted(neighbour.support, "row");
     const isEdge = !neighbour.isHeld && neighbour.support > 0;
     return button(
       `walk-card${isEdge ? " walk-edge" : ""}`,
-      `${side === "above" ? "Up" : "Down"}, ${spoken}: ${rows}${isEdge ? ", at the edge of this page" : ""}`,
-      () => (side === "above" ? walk.open(neighbour) : walk.descend(neighbour, changed?.[0])),
-      element("span", "walk-change", names.length ? names : "no labels"),
+      `${spoken}: ${rows}${isEdge ? ", at the edge of this page" : ""}`,
+      () => (side === "above" ? walk.open(neighbour) : walk.descend(neighbour, added[0])),
+      element("span", "walk-change", names),
       element("span", "walk-rows", rows),
     );
+  }
+
+  // A neighbour above shows its labels if they are few, and otherwise those that it lacks.
+  #wordsAbove({ intent }) {
+    const { excerpt } = this;
+    const { concept } = this.walk.place;
+    const dropped = concept.intent && without(concept.intent, intent);
+    if (dropped && intent.length > Math.max(2, dropped.length)) {
+      return [this.#nameLines(dropped, "walk-less"), `Up, without ${spokenNames(excerpt, dropped)}`];
+    }
+    return [intent.length ? this.#nameLines(intent) : "no labels", `Up to ${spokenNames(excerpt, intent)}`];
+  }
+
+  #wordsBelow(added) {
+    if (added.length === 0) return [element("span", "walk-plus", "all other labels"), "Down, with all other labels"];
+    return [this.#nameLines(added, "walk-plus"), `Down, with ${spokenNames(this.excerpt, added)}`];
+  }
+
+  #nameLines(labels, className) {
+    return nameElements(this.excerpt, labels, 3).map((name) => element("span", name.matches("bdi") && className, name));
   }
 
   // A line is the thicker, the more of its upper concept's rows the lower one keeps.

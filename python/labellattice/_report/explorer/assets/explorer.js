@@ -71,10 +71,22 @@ class Walk {
     const title = startsAreBest ? "Most stable" : "Most stable on this page";
     const buttons = starts.map((concept) => {
       const spoken = `${spokenNames(this.excerpt, concept.intent)}: ${counted(concept.support, "row")}`;
-      return button("walk-start", spoken, () => this.open(concept), nameElements(this.excerpt, concept.intent, 3));
+      // The rarest labels tell long intents apart best.
+      const names = nameElements(this.excerpt, this.excerpt.bySupport(concept.intent).reverse(), 3);
+      return button("walk-start", spoken, () => this.open(concept), names, element("span", "walk-rows", number(concept.support)));
     });
     this.find("starts").setAttribute("aria-label", title);
     if (starts.length) this.find("starts").append(element("span", "walk-title", title), ...buttons);
+  }
+
+  // A click on a node of the report's diagram opens its concept here.
+  enterFrom(nodes) {
+    for (const node of nodes) {
+      const concept = this.excerpt.withIntent(JSON.parse(node.dataset.intent));
+      if (!concept) continue;
+      node.classList.add("walk-entry");
+      node.addEventListener("click", () => this.open(concept));
+    }
   }
 
   #scope() {
@@ -99,7 +111,7 @@ document.querySelectorAll(".walk").forEach((box, at) => {
       return box.replaceChildren(remark("The concepts of this data have too many labels to fit on a page."));
     }
     box.replaceChildren(frame.content.cloneNode(true));
-    new Walk(box, new Excerpt(excerpts[at]));
+    new Walk(box, new Excerpt(excerpts[at])).enterFrom(box.parentNode.querySelectorAll("[data-intent]"));
   };
   const fold = box.closest("details:not([open])");
   if (fold) fold.addEventListener("toggle", build, { once: true });

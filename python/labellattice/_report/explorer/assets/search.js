@@ -7,9 +7,7 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 class Search {
   constructor(field, box, walk) {
     Object.assign(this, { field, box, walk });
-    this.labels = [...walk.excerpt.labels.values()]
-      .map((label) => ({ ...label, key: folded(label.name) }))
-      .sort((a, b) => b.support - a.support);
+    this.labels = walk.excerpt.commonestFirst.map((label) => ({ ...label, key: folded(label.name) }));
     field.addEventListener("input", () => this.#show());
     field.addEventListener("keydown", (event) => this.#onKey(event));
     box.addEventListener("keydown", (event) => this.#onKey(event));
