@@ -19,23 +19,19 @@ import samples
 from labellattice.model_selection import LabelsetKFold, audit_split
 
 
-def mean_auc(data: ll.Dataset, X: NDArray[np.float64], folds: NDArray[np.int64]) -> float:
-    """Cross-validate a forest for each label, without the rows where that label is in doubt."""
-    areas = []
-    for label in data.label_names:
-        if label.endswith("?") and label[:-1] in data.label_names:
-            continue
-        certain = np.ones(data.n_rows, bool)
-        if f"{label}?" in data.label_names:
-            certain[data.extent([f"{label}?"])] = False
-        y, cv = data.select([label]).Y[certain, 0], PredefinedSplit(folds[certain])
-        if any(len(set(y[train])) < 2 for train, _ in cv.split()):
-            print(f"  {label} is left out: a fold has only one of its values to train on.")
-            continue
-        forest = RandomForestClassifier(30, random_state=0)
-        scores = cross_val_predict(forest, X[certain], y, cv=cv, method="predict_proba")
-        areas.append(roc_auc_score(y, scores[:, 1]))
-    return float(np.mean(areas))
+def roc_auc(
+    data: ll.Dataset, label: str, X: NDArray[np.float64], folds: NDArray[np.int64]
+) -> float:
+    """Cross-validate a forest for a label, without the rows where that label is in doubt."""
+    certain = np.ones(data.n_rows, bool)
+    if f"{label}?" in data.label_names:
+        certain[data.extent([f"{label}?"])] = False
+    y, cv = data.select([label]).Y[certain, 0], PredefinedSplit(folds[certain])
+    if not certain.any() or any(len(set(y[train])) < 2 for train, _ in cv.split()):
+        return np.nan  # The label is too rare to be learnt in every fold.
+    forest = RandomForestClassifier(30, random_state=0)
+    scores = cross_val_predict(forest, X[certain], y, cv=cv, method="predict_proba")
+    return float(roc_auc_score(y, scores[:, 1]))
 
 
 def main(path: Path, groups: str, labels: list[str] | None, folder: Path) -> None:
@@ -53,11 +49,13 @@ def main(path: Path, groups: str, labels: list[str] | None, folder: Path) -> Non
     features = [name for name in data.feature_names if name != groups]
     X = pl.DataFrame([data.column(name) for name in features]).cast(pl.Float64).to_numpy()
     print("Features:", ", ".join(features) or "none, so no model is scored")
+    doubts = {f"{label}?" for label in data.label_names}
+    scored = [label for label in data.label_names if features and label not in doubts]
     for name, folds in {"Random folds": by_row, "Grouped folds": by_group}.items():
         audit = audit_split(data, folds, groups=groups)
         print(f"\n{name}\n  groups in more than one fold: {len(audit.leaked_groups)}")
-        if features:
-            print(f"  mean ROC AUC: {mean_auc(data, X, folds):.3f}")
+        for label in scored:
+            print(f"  {label}, ROC AUC: {roc_auc(data, label, X, folds):.3f}")
     print("\nOnly the grouped folds tell how a model does on groups that it has never seen.")
 
     output = folder / "folds.csv"

@@ -120,7 +120,7 @@ def test_patients(run):
     leaked_by_row, leaked_by_group = figures("more than one fold", out)
     assert leaked_by_row > 100
     assert leaked_by_group == 0
-    flattered, honest = figures("ROC AUC", out)
+    flattered, honest = np.reshape(figures("ROC AUC", out), (2, 3)).mean(axis=1)
     assert 0.6 < honest < flattered - 0.1
 
 
