@@ -12,6 +12,13 @@ start = time.perf_counter()
 page = ll.report(labels).to_html()
 print(time.perf_counter() - start, len(page.encode()) / 1e6, "Concepts, estimated" in page)
 """
+# Each text is on two rows, and each author on ten.
+WITH_COLUMNS = """ll.datasets.make_tags(10**6, 30_000, cardinality=5, random_state=0).to_sparse()
+import polars as pl
+row = pl.int_range(10**6)
+tags = pl.Series(labels.tolil().rows.tolist()).cast(pl.List(pl.String))
+table = pl.select(tags=tags, text=pl.format("this is comment {}", row // 2), author=row // 10)
+labels = ll.read(table, label_columns="tags")"""
 
 
 def test_delicious_against_count(record, tmp_path):
@@ -22,6 +29,7 @@ def test_delicious_against_count(record, tmp_path):
         reports.append(run_python("-m", "labellattice", "report", file, "-o", page).seconds)
     detail = f"{min(reports):.3g} s against {min(counts):.3g} s"
     record("report over count, delicious", min(reports) / min(counts), detail=detail)
+    record("report, delicious", min(reports), "s")
     record("report's size, delicious", page.stat().st_size / 1e6, "MB")
 
 
@@ -34,8 +42,9 @@ def test_delicious_against_count(record, tmp_path):
             "ll.datasets.make_tags(10**6, 30_000, cardinality=5, random_state=0)",
         ),
         ("1,000 × 30,000, 10% ones", "np.random.default_rng(0).random((1000, 30_000)) < 0.1"),
+        ("1,000,000 × 30,000 with texts and authors", WITH_COLUMNS),
     ],
-    ids=["dense", "large", "wide"],
+    ids=["dense", "large", "wide", "columns"],
 )
 def test_it_ends(record, case, code):
     run = run_python("-c", LARGE.format(code or f"ll.read({str(data_file('chess.dat'))!r})"))

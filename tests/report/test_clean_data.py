@@ -47,6 +47,14 @@ def test_generated_labels(kind, seed):
     assert kind == "tags" or found["rules"]["level"] == "fine"
 
 
+def test_noise_with_more_labels_than_rows_has_no_rows_to_review():
+    found = findings(np.random.default_rng(0).random((40, 150)) < 0.5)["suspects"]
+    assert (found["headline"], found["first_rows"]) == (
+        "The labels vary too much to judge rows",
+        (),
+    )
+
+
 def test_columns_that_are_neither_groups_nor_texts():
     rows = np.arange(300)
     table = {

@@ -119,7 +119,7 @@ def test_conflicts_are_settled_by_a_vote():
     data = ll.read(pl.DataFrame({"text": texts, "tags": tags, "size": range(10)}))
     found = finding(data, "conflicts")
     assert (found["level"], found["first_rows"]) == ("warning", (0, 1, 2))
-    assert 'Row 0 has "fog", while row 1 has "sea"' in found["evidence"]
+    assert 'Rows 0 and 1, for example, differ in "fog" and "sea"' in found["evidence"]
     agreed = run(found, labels=data)["agreed"]
     assert agreed.column("size").to_list() == [*range(1, 10)]
     assert finding(agreed, "conflicts")["level"] == "fine"
@@ -135,6 +135,14 @@ def test_rows_conflict_only_if_all_their_texts_are_equal():
     )
     found = finding(ll.read(table), "conflicts")
     assert run(found, labels=ll.read(table))["rows"] == list(found["first_rows"]) == [0, 1]
+
+
+@pytest.mark.parametrize(("name", "text"), [("text", "好看{}"), ("body", "it says {} here")])
+def test_a_conflict_is_found_in_short_texts_and_beside_an_address(name, text):
+    table = {name: [text.format(row // 2) for row in range(60)], "tags": [["a"], ["b", "c"]] * 30}
+    if name == "body":
+        table["link"] = [f"example.org/comments/{row}" for row in range(60)]
+    assert finding(ll.read(pl.DataFrame(table)), "conflicts")["n_rows"] == 60
 
 
 def test_dropping_the_catch_all_keeps_the_other_columns():

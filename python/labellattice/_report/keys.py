@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,7 @@ MAX_TEXT_COLUMNS = 20
 
 # Shorter cells are codes, names and categories, which rows may share without being copies.
 _LEAST_MEAN_BYTES, _LEAST_MEAN_WORDS = 20, 3
+_TEXT_NAME = re.compile(r"(?i)(.*[\W_])?(text|sentence|tweet)")
 _SAMPLED_CELLS = 10_000
 
 
@@ -57,7 +59,7 @@ class Keys:
     @property
     def is_prose(self) -> bool:
         """Whether the values are made of words, unlike an address or a molecule's formula."""
-        return _mean_words(_sample(self.values.drop_nulls())) >= _LEAST_MEAN_WORDS
+        return _is_prose(self.values)
 
     def code(self, *, tidy: bool) -> str:
         """An expression for the values of `labels`. Unless it is `tidy`, gaps become ""."""
@@ -78,7 +80,9 @@ def find_keys(data: Dataset) -> list[Keys]:
     found = [_keys_of([data.column(name)], text=False) for name in groups]
     others = [name for name in text_columns(data)[:MAX_TEXT_COLUMNS] if name not in groups]
     if texts := [column for column in map(data.column, others) if _holds_texts(column)]:
-        found.append(_keys_of(texts, text=True))
+        # Two copies of a comment are equal even if their addresses differ.
+        prose = [column for column in texts if _is_prose(column)]
+        found.append(_keys_of(prose or texts, text=True))
     return [keys for keys in found if keys.values.drop_nulls().n_unique() > 1]
 
 
@@ -112,10 +116,9 @@ def _holds_texts(column: pl.Series) -> bool:
     sample = _sample(cells)
     if sample.is_empty() or sample.str.contains(DATE_OR_NUMBER).all():
         return False
-    if (
-        sample.str.len_bytes().to_numpy().mean() < _LEAST_MEAN_BYTES
-        and _mean_words(sample) < _LEAST_MEAN_WORDS
-    ):
+    if _TEXT_NAME.fullmatch(column.name):
+        return True
+    if sample.str.len_bytes().to_numpy().mean() < _LEAST_MEAN_BYTES and not _is_prose(sample):
         return False
     distinct = cells.n_unique()
     return distinct > len(cells) / 2 or distinct >= max(20, len(cells) / 10)
@@ -125,5 +128,6 @@ def _sample(cells: pl.Series) -> pl.Series:
     return cells.gather_every(len(cells) // _SAMPLED_CELLS + 1)
 
 
-def _mean_words(cells: pl.Series) -> float:
-    return float(cells.str.count_matches(r"[^ ]+").to_numpy().mean())
+def _is_prose(cells: pl.Series) -> bool:
+    words = _sample(cells.drop_nulls()).cast(pl.String).str.count_matches(r"[^ ]+")
+    return bool(words.to_numpy().mean() >= _LEAST_MEAN_WORDS)

@@ -166,7 +166,7 @@ def _as_table(parts: Sequence[Part]) -> pl.DataFrame:
 
 
 def _as_text(title: str, parts: Sequence[Part]) -> str:
-    """Each problem with its action, and one line for the rest."""
+    """The problems, and one line for the rest."""
     lines = [f"Report on {display_name(title)}"]
     for part in parts:
         if part.survey and len(parts) > 1:
@@ -174,9 +174,11 @@ def _as_text(title: str, parts: Sequence[Part]) -> str:
         problems = [found for found in part.findings if found.section is not Section.GENERAL]
         for found in problems:
             lines.append(f"  {found.level:<7}  {sentence_as_text(found.headline)}")
-            lines += textwrap.wrap(
-                sentence_as_text(found.action), 100, initial_indent=_GAP, subsequent_indent=_GAP
-            )
+            details = [found.action]
+            if found.section is not Section.ALLOW:
+                details = [found.evidence, found.action, found.rows_text]
+            for text in map(sentence_as_text, details):
+                lines += textwrap.wrap(text, 100, initial_indent=_GAP, subsequent_indent=_GAP)
         n_others = len(part.findings) - len(problems)
         start = "The other" if problems else "Nothing to fix. All"
         lines.append(f"  {start} {n_others} findings are fine or general.")

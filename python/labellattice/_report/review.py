@@ -15,13 +15,14 @@ from .._support.errors import TooLargeError
 LEAST_SUPPORT, LEAST_CONFIDENCE = 20, 0.95
 LEAST_ODDS = 10
 MAX_RULES = 200_000
-MAX_SUSPECT_STEPS = 50_000_000
+MAX_SUSPECT_STEPS = 120_000_000
 
 _FALSE_ALARMS = 0.01
 # A label that is on nearly every row follows from any other, and that is no rule.
 _MOST_OF_EXPECTED = 0.2
-# A weight between two labels costs as much to fit as this many edits do to weigh.
-_STEPS_PER_WEIGHT = 20
+# A step weighs one edit. Fitting a weight between two labels takes more, as does finding the rows
+# that are like a row with one label taken out.
+_STEPS_PER_WEIGHT, _STEPS_PER_STEM = 20, 50
 
 
 class Rule(NamedTuple):
@@ -65,7 +66,8 @@ def find_suspects(context: Context) -> pl.DataFrame | None:
     used = int(np.count_nonzero(counts))
     if np.count_nonzero((counts > 0) & (counts < context.n_rows)) < 2:
         return pl.DataFrame()
-    if (context._n_ones + context.n_rows + _STEPS_PER_WEIGHT * used) * used > MAX_SUSPECT_STEPS:
+    n_stems = context._n_ones + context.n_rows
+    if n_stems * (used + _STEPS_PER_STEM) + _STEPS_PER_WEIGHT * used**2 > MAX_SUSPECT_STEPS:
         return None
     # This loads scikit-learn, which takes a second.
     from .._issues.find import find_label_issues

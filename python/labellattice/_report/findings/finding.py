@@ -55,6 +55,15 @@ class Finding(NamedTuple):
         first = tuple(rows[:_SHOWN_ROWS].tolist())
         return self._replace(n_rows=self.n_rows or len(rows), first_rows=first, n_listed=len(rows))
 
+    @property
+    def rows_text(self) -> str:
+        """The first rows and the number of the others. It is empty if it lists none."""
+        if not self.first_rows:
+            return ""
+        more = self.n_listed - len(self.first_rows)
+        start = f"{'Row' if self.n_listed == 1 else 'Rows'} {', '.join(map(str, self.first_rows))}"
+        return f"{start} and {more:,} more" if more else start
+
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     """By section. Within one, leaks and drift lead, and the others go by the rows they touch."""

@@ -123,7 +123,7 @@ def shared_groups(surveys: Sequence[Survey]) -> Finding:
         f"{count_with_verb(n_leaked, 'shares its', 'share their')} {_subject(keys[0])} with a row "
         "in it. A model that is trained on one and tested on the other looks better than it is.",
         call,
-        f"If these are parts of one data set, drop the rows below from {mark_name(train)}, or "
+        f"If these are parts of one data set, drop the shared rows from {mark_name(train)}, or "
         "stack the parts and split them by group.",
         Section.FIX if is_harmful else Section.CHECK,
         n_leaked,

@@ -78,7 +78,12 @@ def duplicates(survey: Survey) -> Finding:
         examples.append(f"There {_is_or_are(len(groups) - EXAMPLES, 'more such group')}.")
     copies = survey.context.select([name for group in groups for name in group[1:]])
     # Labels on a row or two coincide by chance.
-    is_common = copies.label_counts.max() >= USUAL_FOLDS
+    n_rare = int((copies.label_counts < USUAL_FOLDS).sum())
+    if n_rare:
+        examples.append(
+            f"{count_with_verb(n_rare, 'copy is', 'copies are')} on fewer than {USUAL_FOLDS} "
+            "rows, and may be chance."
+        )
     return Finding(
         "duplicates",
         "warning",
@@ -91,7 +96,7 @@ def duplicates(survey: Survey) -> Finding:
         "rows = labels.select(drop).to_sparse()\n"
         "rows = rows.sum(axis=1).nonzero()[0]",
         "Keep one of each, unless they are too rare to tell apart.",
-        Section.FIX if is_common else Section.CHECK,
+        Section.CHECK if n_rare > copies.n_labels / 2 else Section.FIX,
     ).listing(np.flatnonzero(copies._row_lengths()))
 
 

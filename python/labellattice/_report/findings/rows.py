@@ -111,6 +111,7 @@ def conflicts(survey: Survey) -> Finding:
         return Finding("conflicts", "fine", headline, evidence, call)
     rows = np.flatnonzero(np.isin(first, disputed))
     other = np.flatnonzero((first == disputed[0]) & (sets != sets[disputed[0]]))[0]
+    ours, theirs = (set(survey.context.intent([int(row)])) for row in (disputed[0], other))
     return Finding(
         "conflicts",
         "warning",
@@ -118,14 +119,10 @@ def conflicts(survey: Survey) -> Finding:
         "different rows",
         f"{len(rows):,} rows ({percent(len(rows) / len(sets))}) equal another in "
         f"{name_list(keys.columns)} but not in their labels, so no model of the text can get all "
-        f"of them right. Row {disputed[0]} has {_labels_of(survey, disputed[0])}, while row "
-        f"{other} has {_labels_of(survey, other)}.",
+        f"of them right. Rows {disputed[0]} and {other}, for example, differ in "
+        f"{name_list(sorted(ours ^ theirs))}.",
         call,
         "Settle on one answer for each text: the code keeps the commonest, or in a tie the first. "
         "Several people's ratings may stay, if you split by text.",
         Section.FIX,
     ).listing(rows)
-
-
-def _labels_of(survey: Survey, row: int) -> str:
-    return name_list(survey.context.intent([int(row)])) or "no label"

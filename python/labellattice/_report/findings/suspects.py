@@ -12,6 +12,7 @@ from .finding import EXAMPLES, Finding, Section
 
 MAX_LISTED_RULES = 10
 
+_MOST_SUSPECT_SHARE = 0.1
 _ALL_RULES = (
     f"ll.association_rules(\n    labels, min_support={LEAST_SUPPORT},\n"
     f"    min_confidence={LEAST_CONFIDENCE}, max_premise=1,\n)"
@@ -79,6 +80,12 @@ def suspects(survey: Survey) -> Finding:
         evidence = f"Judged by the other rows, none has odds of {odds} that a label is wrong."
         call = call if len(survey.varying) > 1 else "ll.describe(labels)"
         return Finding("suspects", "fine", "No row stands out as mislabelled", evidence, call)
+    if len(found) > _MOST_SUSPECT_SHARE * survey.context.n_rows:
+        evidence = (
+            f"{len(found):,} rows look unlikely beside the others, which is too many to blame on "
+            "mistakes. Give the call a model's scores, to judge the rows by their features too."
+        )
+        return Finding("suspects", "note", "The labels vary too much to judge rows", evidence, call)
     examples = [
         f"Row {row} {_edit(add, remove)}."
         for row, add, remove in found.select("row", "add", "remove").head(EXAMPLES).rows()
