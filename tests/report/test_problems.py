@@ -112,6 +112,17 @@ def test_repeated_texts_are_the_groups_when_no_column_is():
         assert not set(texts[train]) & set(texts[test])
 
 
+def test_it_says_whether_texts_still_leak_between_groups():
+    assert "also keeps together" in in_report(report_of("comments"), "groups")["evidence"]
+    rated = comments(100).with_columns(author=pl.int_range(pl.len()) % 7)
+    assert "300 rows may leak through their text" in finding(ll.read(rated), "groups")["evidence"]
+
+
+def test_a_comparison_opens_with_the_faults_of_its_parts_too():
+    opening = report_of("two parts").to_html().partition('id="measures"')[0]
+    assert opening.count("To fix within") == opening.count("none of the others") == 2
+
+
 def test_conflicts_are_settled_by_a_vote():
     texts = ["the sea is calm", " the sea is calm", "the sea is calm", None, None, "a lot of fog"]
     texts += [f"text number {number}" for number in range(4)]

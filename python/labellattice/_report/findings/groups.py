@@ -65,9 +65,7 @@ def leaking_groups(survey: Survey) -> Finding:
         "it is.",
         _likeness(survey, keys),
     ]
-    if others := [own for own in survey.keys if own is not keys and own.sizes.max() > 1]:
-        names = name_list([name for own in others for name in own.columns])
-        sentences.append(f"Values repeat in {names} too, and the audit shows any that still leak.")
+    sentences += [_leak_left(keys, other) for other in survey.keys if other is not keys]
     about = "" if leak < 0.001 or leak > 0.999 else "about "
     what = f"{'Texts' if keys.is_text else 'Values'} in {name_list(keys.columns)} repeat"
     is_repeated = (
@@ -121,9 +119,10 @@ def shared_groups(surveys: Sequence[Survey]) -> Finding:
         f"{mark_name(train)} leaks into {percent(n_leaked / n_tested)} of the other rows",
         f"Of the {count_with_noun(n_tested, 'row')} outside {mark_name(train)}, "
         f"{count_with_verb(n_leaked, 'shares its', 'share their')} {_subject(keys[0])} with a row "
-        "in it. A model that is trained on one and tested on the other looks better than it is.",
+        "in it. A model that is trained on one and tested on the other looks better than it is. "
+        f"The rows listed are those of {mark_name(train)}.",
         call,
-        f"If these are parts of one data set, drop the shared rows from {mark_name(train)}, or "
+        f"If these are parts of one data set, drop those rows from {mark_name(train)}, or "
         "stack the parts and split them by group.",
         Section.FIX if is_harmful else Section.CHECK,
         n_leaked,
@@ -139,6 +138,20 @@ def common_keys(surveys: Sequence[Survey]) -> list[list[Keys]]:
 
 def _subject(keys: Keys) -> str:
     return f"{'text' if keys.is_text else 'value'} in {name_list(keys.columns)}"
+
+
+def _leak_left(keys: Keys, other: Keys) -> str:
+    """What a split by `keys` does to the rows that share `other`."""
+    # A row's number in `of_row` is the first row with its value.
+    parted = other.of_row[keys.of_row != keys.of_row[other.of_row]]
+    if n_rows := int(np.isin(other.of_row, parted).sum()):
+        return (
+            f"Even after a split by it, {n_rows:,} rows may leak through their {_subject(other)}. "
+            "If that matters more, split by that."
+        )
+    if other.sizes.max() == 1:
+        return ""
+    return f"A split by it also keeps together the rows that share their {_subject(other)}."
 
 
 def _likeness(survey: Survey, keys: Keys) -> str:

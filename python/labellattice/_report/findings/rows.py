@@ -69,7 +69,7 @@ def empty_rows(survey: Survey) -> Finding:
     rows = np.flatnonzero(survey.context._row_lengths() == 0)
     call = "sizes = labels.to_sparse().sum(axis=1)\nrows = (sizes == 0).nonzero()[0]"
     if not len(rows):
-        return Finding("empty rows", "fine", "Every row has a label", "None is empty.", call)
+        return Finding("empty rows", "fine", "Every row has a label", "No row is empty.", call)
     share = percent(len(rows) / survey.context.n_rows)
     found = Finding(
         "empty rows",

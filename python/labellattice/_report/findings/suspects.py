@@ -43,7 +43,10 @@ def broken_rules(survey: Survey) -> Finding:
         for rule, own in zip(listed[:EXAMPLES], exceptions, strict=False)
     ]
     if len(rules) > len(listed):
-        sentences.append(f"These are the {len(listed)} strongest of {len(rules):,} such rules.")
+        sentences.append(
+            f"The code has the {len(listed)} strongest of {len(rules):,} such rules, and "
+            "association_rules finds all."
+        )
     entries = "".join(f"    ({rule.label!r}, {rule.implies!r}),\n" for rule in listed)
     call = (
         f"rules = [\n{entries}]\n"
