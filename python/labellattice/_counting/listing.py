@@ -57,7 +57,8 @@ def iter_concepts(
 
     Returns:
         An iterator of frames with the columns `intent`, a list of label names in column order,
-            and `support`.
+            and `support`. The names are a Polars `Enum`, so cast `intent` to `pl.List(pl.String)`
+            before text operations such as `list.join`.
 
     Examples:
         >>> import polars as pl

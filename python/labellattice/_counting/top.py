@@ -36,7 +36,12 @@ def top_concepts(
 
     The stability of a concept is its support less the largest support of a concept below it. That
     many rows must go before the concept does. Ties are in the order of a `Lattice`: by descending
-    support, then by the column positions in the intents.
+    support, then by the column positions in the intents. The measure is known as delta stability,
+    and no limit on support or size changes it.
+
+    The search must look at every concept that ties with its last in both stability and support,
+    and with a large `min_size` at the smaller concepts first. On dense data, above all with few
+    rows and thousands of labels, either can take far longer than `iter_concepts`.
 
     Args:
         labels: Any label data.

@@ -231,7 +231,8 @@ class Context:
         """Clarify, and drop each row or label that is the intersection of others.
 
         What is left is the smallest context whose lattice has the same shape. A row with every
-        label, and a label on every row, count as the intersection of none, and are dropped.
+        label, and a label on every row, count as the intersection of none, and are dropped. The
+        supports change. At worst, the time grows with the square of the number of labelsets.
         """
         return reduce_context(self, drop_reducible=True)
 

@@ -69,7 +69,7 @@ class Implications(Displayed):
     def excludes(self) -> pl.DataFrame:
         """No row has both `label`, on `support` rows, and `excludes`, on `other_support` rows.
 
-        `label` is the rarer of the two.
+        `label` is the rarer of the two, and an exclusion is as well supported as that label.
         """
         return self._excludes.copy()
 
@@ -94,7 +94,13 @@ class Implications(Displayed):
 
     @property
     def hint(self) -> str:
-        """The classifier that the shape suggests, as a sentence. It is a hypothesis to test."""
+        """The classifier that the shape suggests, as a sentence. It is a hypothesis to test.
+
+        Valverde-Albacete and Peláez-Moreno (2024) take an antichain to suggest binary relevance,
+        and a chain a classifier chain. Between the two, labellattice leans to a chain when the
+        height is at least the width. Labels can depend strongly on one another without any
+        implication, and the measurements do not support the hint.
+        """
         chain = f"a classifier chain in the order {quote_names(self.longest_chain)}"
         if self.shape == "antichain":
             reading = "No irreducible label implies another, which suggests binary relevance."

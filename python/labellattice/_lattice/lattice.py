@@ -49,7 +49,9 @@ def concept_lattice(
         progress: Whether to show a progress bar. By default, once the work has lasted a second.
 
     Raises:
-        TooLargeError: There are more than `max_concepts`. It names a `min_support` that fits.
+        TooLargeError: There are more than `max_concepts`. It names a `min_support` that fits,
+            before any concept is stored. It is also raised if all intents together hold more than
+            268,435,456 labels; `iter_concepts` has no such limit.
 
     Examples:
         >>> lattice = concept_lattice([{"sea", "sun"}, {"sea", "sun", "wind"}, {"fog", "sea"}])
@@ -88,7 +90,8 @@ class Lattice(Displayed):
     """Concepts by descending support, then by the column positions in their intents.
 
     Make one with `concept_lattice`. It is a sequence that makes each `Concept` when asked for it.
-    Where an answer has less support than `min_support`, it is `None`.
+    Where an answer has less support than `min_support`, it is `None`. The order does not depend on
+    `n_jobs`. A pickled lattice holds its data, and is built again on loading.
     """
 
     def __init__(
@@ -205,7 +208,10 @@ class Lattice(Displayed):
         return concept_frame(*self._order.intents().csr(), self._supports(), names)
 
     def to_dot(self) -> str:
-        """The whole Hasse diagram in the DOT language of Graphviz."""
+        """The whole Hasse diagram in the DOT language of Graphviz, for `dot -Tsvg`.
+
+        Names are in full. Node `c7` is `lattice[7]`, and its rows stand in brackets.
+        """
         from .dot import to_dot
 
         return to_dot(self)

@@ -37,12 +37,22 @@ def lattice(labels: LabelData, *, ax: Axes | None = None, max_concepts: int | No
     Each label stands once, above its highest concept, and each row once, below its lowest. The
     upper half of a meet-irreducible node is blue and the lower half of a join-irreducible one is
     black. Nodes grow with their support. Of a lattice too large to read, the largest legible
-    iceberg is drawn, and the figure says so.
+    iceberg is drawn, and the figure says so. The colours still hold for the whole lattice, and rows
+    below the iceberg are not shown. Rows stand as a count if they have no names, or number more
+    than three.
+
+    A diagram is legible with at most 100 concepts, 240 edges and 16 layers, if its widest layer
+    fits 14 inches with its text, or a narrower figure would show the top alone. A node shows up to
+    4 names of 28 characters, which are broken between words before any concept is dropped. Concepts
+    of equal support enter together, so hundreds of equally frequent labels may draw as the top
+    alone.
 
     Args:
         labels: A `Lattice`, or label data of any size.
-        ax: The axes to fill. By default, a new figure of the size that the diagram needs.
+        ax: The axes to fill. By default, a new figure of the size that the diagram needs. On
+            axes of your own, the text scales with the diagram.
         max_concepts: Draw the largest iceberg with at most this many concepts, legible or not.
+            The limit is 400. For more, use `Lattice.to_dot`.
 
     Examples:
         >>> ax = lattice([{"sea", "sun"}, {"sea", "sun", "wind"}, {"fog", "sea"}])

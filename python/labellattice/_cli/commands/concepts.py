@@ -60,7 +60,12 @@ def concepts(
     progress: Progress = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of CSV.")] = False,
 ) -> None:
-    """List the intent and support of every concept in bounded memory, or of the best few."""
+    """List the intent and support of every concept in bounded memory, or of the best few.
+
+    In CSV, | joins the labels of an intent and the rows of an extent; if a name contains it, the
+    command takes another separator and says which. A cell that a spreadsheet would run as a
+    formula starts with '. Parquet and JSON Lines keep every name exactly.
+    """
     from ..._counting import iter_concepts, top_concepts
     from ..._io.concept_export import SEPARATORS, as_text, form_of, save, schema_of
     from ..._io.write_back import check_outputs
