@@ -174,10 +174,10 @@ def test_the_edge_is_said_and_its_code_goes_further(walk):
     concept = lattice.concept(labels)
     assert (set(concept.intent), concept.support) == (labels, int(rows.split()[0]))
     assert page.texts(".walk-note b") == ["This page ends here. "]
-    first, second = page.texts(".walk-note code")[0].rsplit("\n", 1)
+    first, second = page.texts(".walk-note code")[0].split("\nll.")
     names = {"ll": ll, "labels": MANY}
     exec(first, names)
-    assert eval(second, names).row(0)[:2] == (list(concept.intent), concept.support)
+    assert eval(f"ll.{second}", names).row(0)[:2] == (list(concept.intent), concept.support)
     page.search(next(name for name in MANY.label_names[10:] if name not in labels))
     page.click(".walk-add")
     assert page.concept[1] == "not on this page"
@@ -198,6 +198,7 @@ def test_an_iceberg_counts_the_neighbours_that_it_leaves_out(walk):
 def test_names_stay_text_and_the_code_names_the_same_labels(walk, names):
     context = named(names).context
     page = walk(context, NARROW, min_support=5)
+    n_run = 0
     for name in names:
         shown = explorer.excerpt.display_name(name, 120)
         fill = "const f = document.querySelector('.walk-search'); f.value = arguments[0];"
@@ -207,8 +208,10 @@ def test_names_stay_text_and_the_code_names_the_same_labels(walk, names):
         for code in page.texts(".walk code"):
             scope = {"ll": ll, "labels": context}
             exec(code, scope)
-            assert scope["rows"].n_rows == len(context.extent([name]))
+            assert scope["picked"] == [name]
+            n_run += 1
         assert layout_faults(page.browser) == []
+    assert n_run > 0
     assert page.browser.find_elements(CSS, "img, main script") == []
 
 

@@ -109,7 +109,9 @@ def test_the_command_writes_the_explorer_and_prints_as_without_it(cli, tmp_path)
     path, dot = tmp_path / "out.HTML", tmp_path / "out.dot"
     for options in ([], ["--json"], ["--min-support", "10%"]):
         command = ("lattice", data_file("emotions.arff"), *options)
-        assert cli(*command, "--plot", path, "--dot", dot) == cli(*command)
+        status, out, err = cli(*command, "--plot", path, "--dot", dot)
+        assert (status, out) == (0, cli(*command).out)
+        assert "Open it in a browser" in err
     assert dot.read_text().startswith("digraph")
     (excerpt,) = excerpts_in(path.read_text("utf-8"))
     iceberg = ll.concept_lattice(load("emotions"), min_support=0.1)

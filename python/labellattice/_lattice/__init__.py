@@ -1,4 +1,4 @@
-"""The stored order of the concepts."""
+"""The order of the concepts: stored whole, or found around single ones."""
 
 from .lattice import Lattice, concept_lattice
 

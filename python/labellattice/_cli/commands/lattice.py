@@ -10,7 +10,7 @@ import typer
 from ..destinations import check_files
 from ..inputs import Inputs, with_input_options
 from ..options import Jobs, Json, MinSupport, Progress, parse_min_support
-from ..output import print_json
+from ..output import print_json, tell
 
 _RULES = (
     *("implies", "n_implications", "duplicates", "excludes", "unused", "universal"),
@@ -101,6 +101,8 @@ def lattice(
         if dot is not None and built is not None:
             with atomic_write(dot) as temporary:
                 temporary.write_text(built.to_dot(), encoding="utf-8")
+    if page is not None:
+        tell(f"Wrote {page}. Open it in a browser.")
 
     reduced, rules = context.reduce().context, context.implications()
     sizes = {

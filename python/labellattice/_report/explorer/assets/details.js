@@ -72,9 +72,12 @@ function edgeNote(walk) {
     return isVerbatim ? JSON.stringify(name) : `labels.label_names[${label}]`;
   });
   const code = [
-    `picked = [${literals.join(", ")}]`,
-    "rows = labels.take(labels.extent(picked))",
-    'll.top_concepts(rows, 100, by="support", min_size=0)',
+    `picked = [${literals.join(",\n          ")}]`,
+    "extent = labels.extent(picked)",
+    "ll.top_concepts(",
+    "    labels.take(extent), 100,",
+    '    by="support", min_size=0,',
+    ")",
   ].join("\n");
   const how = [
     remark("In Python, with labels = ll.Context(your data), this lists the concept and the largest ones below it:"),
