@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 
 import labellattice as ll
 from labellattice._figures.hasse_layout import legible_diagram
-from labellattice._figures.style import save
+from labellattice._figures.saving import save
 from labellattice._lattice.marks import marks
 from labellattice.plot._hasse import draw
 from tests.data import load

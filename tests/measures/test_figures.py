@@ -5,7 +5,8 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
-from labellattice._figures.style import save, shorten_name
+from labellattice._figures.saving import save
+from labellattice._figures.style import shorten_name
 from tests.data import MULTILABEL, load
 
 ODD_NAMES = [r"$5 or $\frac{", "_hidden", "a name that goes on " * 9, "<b>&", "two\nlines"]

@@ -36,7 +36,7 @@ def check_files(data: Dataset, paths: list[Path], plot: Path | None) -> None:
 
     check_outputs(data, [*paths, plot] if plot else paths)
     if plot:
-        from .._figures.style import check_figure_path
+        from .._figures.saving import check_figure_path
 
         check_figure_path(plot)
         if _real_path(plot) in map(_real_path, paths):

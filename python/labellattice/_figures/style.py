@@ -1,11 +1,9 @@
-"""What all figures share: colours, users' text, new axes and saving."""
+"""How all figures look: their colours, users' text and axes."""
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -14,9 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rich.cells import cell_len, set_cell_size
 
-from .._support.atomic import PathLike, atomic_write
 from .._support.display import printable
-from .._support.errors import InputError, TooLargeError
+from .._support.errors import TooLargeError
 from .._support.options import whole_number
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -25,7 +22,6 @@ PURPLE, SKY, INK = "#CC79A7", "#56B4E9", "#222222"
 GREY, PALE = "#777777", "#DDDDDD"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
 
-FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 _FALLBACK_FONTS = (
     "Noto Sans CJK SC",
     "Noto Sans CJK JP",
@@ -89,32 +85,9 @@ def checked_count(value: object, name: str, limit: int) -> int:
     return count
 
 
-def check_figure_path(path: PathLike) -> None:
-    """Refuse a file type that cannot be drawn, before the work for the figure is done."""
-    if Path(path).suffix.lower() not in FIGURE_SUFFIXES:
-        raise InputError(f"Cannot draw to {path}. End its name in .svg, .png or .pdf.")
-
-
 def root_figure(axes: Axes) -> Figure:
     """The whole figure of `axes`, which may lie in a subfigure."""
     # `get_figure(root=True)` needs Matplotlib 3.10.
     figure = axes.figure.canvas.figure
     assert isinstance(figure, Figure)
     return figure
-
-
-def save(axes: Axes, path: PathLike) -> None:
-    """Write the figure of `axes` to a file, and close it."""
-    from matplotlib import pyplot
-
-    check_figure_path(path)
-    figure = root_figure(axes)
-    # Drawn in memory, since a full disk makes Matplotlib's PDF writer fail with another error.
-    content = io.BytesIO()
-    try:
-        with mpl.rc_context({"svg.fonttype": "none"}):
-            figure.savefig(content, format=Path(path).suffix[1:], dpi=160, bbox_inches="tight")
-    finally:
-        pyplot.close(figure)
-    with atomic_write(path) as temporary:
-        temporary.write_bytes(content.getvalue())

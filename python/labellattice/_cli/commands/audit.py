@@ -66,7 +66,7 @@ def audit(
         parts, groups=groups, train=None if are_folds else train, ignore=ignore or ()
     )
     if plot:
-        from ..._figures.style import save
+        from ..._figures.saving import save
 
         for data in parts.values():
             check_outputs(data, [plot], label_files=False)

@@ -71,9 +71,9 @@ def compare(
         methods, base, scoring, empty_score, text=text is not None, limited=not no_model_limit
     )
     if plot is not None:
-        from ..._figures import style
+        from ..._figures import saving
 
-        style.check_figure_path(plot)
+        saving.check_figure_path(plot)
     with _each_warning_once():
         result = classifiers.compare(
             estimators,
@@ -94,7 +94,7 @@ def compare(
     else:
         print(result)
     if plot is not None:
-        style.save(result.plot(), plot)
+        saving.save(result.plot(), plot)
 
 
 def _data_sets(inputs: Inputs, text: str | None) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def describe(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     from ..._measures import summary as measures
 
     if plot:
-        from ..._figures.style import check_figure_path, save
+        from ..._figures.saving import check_figure_path, save
         from ...plot._labelsets import labelset_panels
 
         check_figure_path(plot)

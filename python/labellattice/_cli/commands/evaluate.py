@@ -108,7 +108,7 @@ def evaluate(
     tell(f"Predicting {rule}.")
     with all_or_none():
         if plot:
-            from ..._figures.style import save
+            from ..._figures.saving import save
 
             save(result.plot(), plot)
         if output:

@@ -86,7 +86,7 @@ def lattice(
 
         html = own_page(data.name, context, support, jobs)
     if figure is not None:
-        from ..._figures import hasse_layout, style
+        from ..._figures import hasse_layout, saving, style
         from ...plot import _hasse
 
         if plot_concepts is not None:
@@ -97,7 +97,7 @@ def lattice(
             with atomic_write(page) as temporary:
                 temporary.write_bytes(html.encode())
         if figure is not None:
-            style.save(_hasse.draw(diagram), figure)
+            saving.save(_hasse.draw(diagram), figure)
         if dot is not None and built is not None:
             with atomic_write(dot) as temporary:
                 temporary.write_text(built.to_dot(), encoding="utf-8")
@@ -125,7 +125,7 @@ def lattice(
 
 def _is_page(plot: Path) -> bool:
     """Whether --plot names an HTML page. Any other name must be that of a figure."""
-    from ..._figures.style import FIGURE_SUFFIXES
+    from ..._figures.saving import FIGURE_SUFFIXES
     from ..._support.errors import InputError
 
     suffix = plot.suffix.lower()

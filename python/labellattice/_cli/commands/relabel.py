@@ -44,7 +44,7 @@ def relabel(
     (path,) = destinations(data, output, ["relabelled"], plot, force)
     with all_or_none():
         if plot:
-            from ..._figures.style import save
+            from ..._figures.saving import save
 
             save(report.plot(), plot)
         write_like(data, path, labels=with_labels_of(context, donors))

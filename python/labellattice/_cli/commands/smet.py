@@ -23,7 +23,7 @@ def smet(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     from ..._measures import entropy
 
     if plot:
-        from ..._figures.style import check_figure_path, save
+        from ..._figures.saving import check_figure_path, save
         from ...plot._triangle import triangle_with_apex
 
         check_figure_path(plot)

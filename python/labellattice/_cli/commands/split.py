@@ -117,7 +117,7 @@ def split(
         paths = destinations(data, output, endings, plot, force)
     with all_or_none():
         if plot:
-            from ..._figures.style import save
+            from ..._figures.saving import save
 
             save(audit.plot(), plot)
         if as_images:
