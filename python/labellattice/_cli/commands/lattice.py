@@ -101,8 +101,6 @@ def lattice(
         if dot is not None and built is not None:
             with atomic_write(dot) as temporary:
                 temporary.write_text(built.to_dot(), encoding="utf-8")
-    if page is not None:
-        tell(f"Wrote {page}. Open it in a browser.")
 
     reduced, rules = context.reduce().context, context.implications()
     sizes = {
@@ -114,13 +112,15 @@ def lattice(
     if json:
         found = {name: getattr(rules, name) for name in _RULES}
         print_json({"min_support": support, **sizes, **found})
-        return
-    facts = {name.replace("_", "-"): size for name, size in sizes.items() if size is not None}
-    notes = [str(too_many_concepts(max_concepts, fitting))] if built is None else []
-    title = f"Lattice of {data.name}"
-    if support > 0:
-        title += f", at min_support={support}"
-    print(Page(title, facts, notes).text(), rules, sep="\n\n")
+    else:
+        facts = {name.replace("_", "-"): size for name, size in sizes.items() if size is not None}
+        notes = [str(too_many_concepts(max_concepts, fitting))] if built is None else []
+        title = f"Lattice of {data.name}"
+        if support > 0:
+            title += f", at min_support={support}"
+        print(Page(title, facts, notes).text(), rules, sep="\n\n", flush=True)
+    if page is not None:
+        tell(f"Wrote {page}. Open it in a browser.")
 
 
 def _is_page(plot: Path) -> bool:

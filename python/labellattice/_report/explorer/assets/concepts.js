@@ -33,7 +33,8 @@ class Excerpt {
     this.held = concepts.map((fields) => this.#hold(fields));
     this.held.forEach((concept) => this.#linkBelow(concept));
     this.starts = facts.starts.map((intent) => this.withIntent(intent));
-    const hasAllBelow = ({ below, nBelow }) => below.length === nBelow && below.every((to) => to.isHeld || !to.support);
+    const hasAllBelow = ({ below, nBelow }) =>
+      below.length === nBelow && below.every((to) => to.isHeld || !to.support);
     this.isWhole = this.held.every(hasAllBelow);
   }
 

@@ -32,7 +32,9 @@ function pickedLabels(walk) {
 
 function impliedLabels({ excerpt, place }) {
   const implied = without(place.concept.intent, place.picked);
-  if (implied.length === 0) return remark(place.picked.length ? "No other label is on all of these rows." : "No label.");
+  if (implied.length === 0) {
+    return remark(place.picked.length ? "No other label is on all of these rows." : "No label.");
+  }
   return element("div", "walk-names", nameElements(excerpt, implied, MOST_NAMES, "name"));
 }
 
@@ -65,8 +67,11 @@ function nextLabels(walk) {
 function edgeNote(walk) {
   const { excerpt } = walk;
   const { concept, picked } = walk.place;
-  if (concept === excerpt.noRows) return remark("No row has all of these labels, so their concept is the bottom.");
-  if (concept?.isHeld && concept.below.length === concept.nBelow && concept.nListed === concept.nNext) return null;
+  if (concept === excerpt.noRows) {
+    return remark("No row has all of these labels, so their concept is the bottom.");
+  }
+  const hasAllBelow = concept?.isHeld && concept.below.length === concept.nBelow;
+  if (hasAllBelow && concept.nListed === concept.nNext) return null;
   const literals = picked.map((label) => {
     const { name, isVerbatim } = excerpt.labels.get(label);
     return isVerbatim ? JSON.stringify(name) : `labels.label_names[${label}]`;
@@ -80,12 +85,18 @@ function edgeNote(walk) {
     ")",
   ].join("\n");
   const how = [
-    remark("In Python, with labels = ll.Context(your data), this lists the concept and the largest ones below it:"),
+    remark(
+      "In Python, with labels = ll.Context(your data), this lists the concept and the largest " +
+        "ones below it:",
+    ),
     element("pre", "", element("code", "", code)),
   ];
-  if (concept?.isHeld) return element("details", "walk-further", element("summary", "", "Go further in Python"), how);
+  if (concept?.isHeld) {
+    return element("details", "walk-further", element("summary", "", "Go further in Python"), how);
+  }
   const known = concept
     ? "It has the labels and the number of rows of this concept, but not what comes next."
     : `It does not have the concept of ${picked.length > 1 ? "these labels together" : "this label"}.`;
-  return element("div", "walk-further walk-note", element("p", "", element("b", "", "This page ends here. "), known), how);
+  const heading = element("p", "", element("b", "", "This page ends here. "), known);
+  return element("div", "walk-further walk-note", heading, how);
 }

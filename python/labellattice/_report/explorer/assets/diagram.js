@@ -40,7 +40,8 @@ class Diagram {
     const labels = concept?.intent ? [...picked, ...without(concept.intent, picked)] : picked;
     const names = nameElements(excerpt, labels, 12, "name");
     if (concept === excerpt.noRows) {
-      names.push(picked.length ? element("span", "walk-more", "and all others") : `all ${counted(excerpt.nLabels, "label")}`);
+      const everyLabel = `all ${counted(excerpt.nLabels, "label")}`;
+      names.push(picked.length ? element("span", "walk-more", "and all others") : everyLabel);
     }
     const rows = concept && [
       element("b", "", counted(concept.support, "row")),
@@ -66,7 +67,8 @@ class Diagram {
     fan.style.setProperty("--cards", shown.length);
     const caption = element("div", "walk-caption", element("span", "", this.#caption(side)));
     if (neighbours.length > this.#perPage) caption.append(this.#pager(side, neighbours.length));
-    return group(`walk-tier walk-${side}`, `Neighbours ${side}`, side === "above" ? [caption, fan] : [fan, caption]);
+    const parts = side === "above" ? [caption, fan] : [fan, caption];
+    return group(`walk-tier walk-${side}`, `Neighbours ${side}`, parts);
   }
 
   // How many neighbours the whole lattice has on this side, and how many of them the page has.
@@ -101,8 +103,10 @@ class Diagram {
       made.setAttribute("aria-disabled", !isPossible);
       return made;
     };
-    const range = `${number(first + 1)}–${number(Math.min(first + this.#perPage, count))} of ${number(count)}`;
-    return element("div", "walk-pager", turner(-1, "‹", "previous"), element("span", "", range), turner(1, "›", "following"));
+    const last = Math.min(first + this.#perPage, count);
+    const range = element("span", "", `${number(first + 1)}–${number(last)} of ${number(count)}`);
+    const [previous, following] = [turner(-1, "‹", "previous"), turner(1, "›", "following")];
+    return element("div", "walk-pager", previous, range, following);
   }
 
   #card(side, neighbour) {
@@ -133,12 +137,15 @@ class Diagram {
   }
 
   #wordsBelow(added) {
-    if (added.length === 0) return [element("span", "walk-plus", "all other labels"), "Down, with all other labels"];
+    if (added.length === 0) {
+      return [element("span", "walk-plus", "all other labels"), "Down, with all other labels"];
+    }
     return [this.#nameLines(added, "walk-plus"), `Down, with ${spokenNames(this.excerpt, added)}`];
   }
 
   #nameLines(labels, className) {
-    return nameElements(this.excerpt, labels, 3).map((name) => element("span", name.matches("bdi") && className, name));
+    const names = nameElements(this.excerpt, labels, 3);
+    return names.map((name) => element("span", name.matches("bdi") && className, name));
   }
 
   // A line is the thicker, the more of its upper concept's rows the lower one keeps.

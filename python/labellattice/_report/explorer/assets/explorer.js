@@ -73,7 +73,8 @@ class Walk {
       const spoken = `${spokenNames(this.excerpt, concept.intent)}: ${counted(concept.support, "row")}`;
       // The rarest labels tell long intents apart best.
       const names = nameElements(this.excerpt, this.excerpt.bySupport(concept.intent).reverse(), 3);
-      return button("walk-start", spoken, () => this.open(concept), names, element("span", "walk-rows", number(concept.support)));
+      const rows = element("span", "walk-rows", number(concept.support));
+      return button("walk-start", spoken, () => this.open(concept), names, rows);
     });
     this.find("starts").setAttribute("aria-label", title);
     if (starts.length) this.find("starts").append(element("span", "walk-title", title), ...buttons);

@@ -45,12 +45,14 @@ class Search {
     };
     const rows = counted(support, "row");
     const content = [element("bdi", "", name), element("span", "walk-rows", rows)];
-    const result = element("div", "walk-result", button("walk-alone", `${name}: ${rows}`, choose([column]), content));
+    const alone = button("walk-alone", `${name}: ${rows}`, choose([column]), content);
+    const result = element("div", "walk-result", alone);
     if (picked.length && !(concept?.intent ?? picked).includes(column)) {
       const together = walk.excerpt.closure([...picked, column]);
       const left = together ? counted(together.support, "row") : "not on this page";
       const spoken = `Add ${name} to the picked labels: ${left}`;
-      result.append(button("walk-add", spoken, choose([...picked, column]), "+ Add ", element("span", "walk-rows", left)));
+      const caption = ["+ Add ", element("span", "walk-rows", left)];
+      result.append(button("walk-add", spoken, choose([...picked, column]), caption));
     }
     return result;
   }
