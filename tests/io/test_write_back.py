@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 import labellattice as ll
-from labellattice._io.write_back import check_outputs, column, has_columns, write_like
+from labellattice._io.write_back import check_outputs, has_columns, write_like
+from labellattice.model_selection._keys import column_named
 from tests.io.helpers import GOOD_CASES, INPUTS, dense, rows_of
 
 every_sample = pytest.mark.parametrize("case", GOOD_CASES, ids=lambda case: case["file"])
@@ -50,7 +51,7 @@ def test_a_column_of_folds(case, tmp_path):
     _, back = round_trip(case, tmp_path, extra={"fold": folds})
     assert rows_of(back) == case["rows"]
     assert np.array_equal(
-        column(back, "column_4" if "no_header" in case["file"] else "fold", ""), folds
+        column_named(back, "column_4" if "no_header" in case["file"] else "fold", "groups"), folds
     )
 
 
@@ -135,11 +136,11 @@ def test_no_input_is_overwritten(tmp_path):
 
 def test_a_column_by_name(read):
     data = read("a.csv", "who,age,sea,sun\nann,3,1,0\n,4,0,1\nann,5,1,1\n")
-    assert column(data, "who", "--groups").tolist() == ["ann", None, "ann"]
-    assert column(data.take([2]), "age", "--groups").tolist() == [5]
-    with pytest.raises(ll.InputError, match=r'no column "whom" for --groups.*"who"'):
-        column(data, "whom", "--groups")
+    assert column_named(data, "who", "groups").tolist() == ["ann", None, "ann"]
+    assert column_named(data.take([2]), "age", "groups").tolist() == [5]
+    with pytest.raises(ll.InputError, match=r'no column "whom" for groups.*"who"'):
+        column_named(data, "whom", "groups")
     with pytest.raises(ll.InputError, match="is a label"):
-        column(data, "sea", "--groups")
-    kinds = column(ll.read(INPUTS / "mulan_quoted.arff"), "kind of day", "--groups")
+        column_named(data, "sea", "groups")
+    kinds = column_named(ll.read(INPUTS / "mulan_quoted.arff"), "kind of day", "groups")
     assert kinds.tolist() == ["calm, dry", "wet {very}", "wet {very}"]

@@ -6,14 +6,12 @@ import os
 from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .._data.context import Context
 from .._data.dataset import Dataset
-from .._data.options import find_column
 from .._support.atomic import PathLike
 from .._support.errors import InputError
 from .as_read import DELIMITERS, Extra, files_as_read
@@ -28,22 +26,6 @@ def has_columns(data: Dataset) -> bool:
     layout = data._origin.layout
     has_baskets = getattr(layout, "form", None) == "baskets"
     return data._origin.format in ("arff", *TABLES, *ONLY_READ) and not has_baskets
-
-
-def column(data: Dataset, name: str, option: str) -> NDArray[Any]:
-    """The value in each row of a column that is not a label: floats, or objects for text."""
-    with prefix_errors_with(data._source_name):
-        if name in data.label_names and has_columns(data) and not _has_column(data, name):
-            raise InputError(f'"{name}" for {option} is a label. Name another column.')
-        if data._columns is None or data._origin.format in ("libsvm", "xc"):
-            raise InputError(f"the format has no columns for {option} to name. Use CSV or ARFF.")
-        if name in data._columns.line_columns():
-            raise InputError(f'"{name}" for {option} differs within a row. Name another column.')
-        return data._columns.column(find_column(name, data._columns.names(), option))
-
-
-def _has_column(data: Dataset, name: str) -> bool:
-    return data._columns is not None and name in data._columns.names()
 
 
 def check_outputs(data: Dataset, paths: Iterable[PathLike], *, label_files: bool = True) -> None:
@@ -84,7 +66,7 @@ def write_like(
         for name in added:
             if kind not in ("arff", "mulan", *TABLES):
                 raise InputError(f'the format has no room for a column "{name}". Use CSV or ARFF.')
-            if _has_column(data, name) or name in _label_columns(data):
+            if name in data.column_names or name in _label_columns(data):
                 raise InputError(f'the data has a column "{name}" already. Choose another name.')
         alike = kind == data._origin.format or {kind, data._origin.format} == set(DELIMITERS)
         has_layout = layout is not None or kind not in ("arff", "fasttext", *TABLES)

@@ -14,9 +14,10 @@ from .._data.dataset import Dataset
 from .._data.features.columns import Columns
 from .._data.options import Options, find_column, option_name
 from .._data.tables.table import is_text
-from .._io import write_back
 from .._io.reading import read_with
+from .._io.source import prefix_errors_with
 from .._io.tables.text import as_text
+from .._io.write_back import has_columns
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
 from ._rows import header_of
@@ -77,13 +78,22 @@ def comparable_keys(columns: Sequence[pl.Series]) -> pl.Series:
 
 
 def column_named(labels: LabelData, name: str, option: str) -> NDArray[Any]:
-    """The value of each row in the column that `groups` or `balance` names."""
-    if not isinstance(labels, Dataset) or named_columns(labels) is None:
+    """The value of each row in the column that `groups` or `balance` names.
+
+    The values are floats, or objects for text.
+    """
+    if not isinstance(labels, Dataset) or (columns := named_columns(labels)) is None:
         raise InputError(
             f"{option} is a str, but there are no columns beside the labels, so none is "
             f'"{name:.60}". Give a table or an ARFF file that has it, or one value for each row.'
         )
-    return write_back.column(labels, name, option_name(option))
+    option = option_name(option)
+    with prefix_errors_with(labels._source_name):
+        if name in labels.label_names and has_columns(labels) and name not in columns.names():
+            raise InputError(f'"{name}" for {option} is a label. Name another column.')
+        if name in columns.line_columns():
+            raise InputError(f'"{name}" for {option} differs within a row. Name another column.')
+        return columns.column(find_column(name, columns.names(), option))
 
 
 def group_column(data: Dataset, name: str) -> str:
