@@ -23,7 +23,7 @@ def main(path: Path, min_confidence: float, folder: Path) -> None:
     print(f"{ll.count_concepts(data, min_support=0.01):,} closed itemsets in 1% of them or more")
 
     print("\nMost often bought together")
-    top = ll.top_concepts(data, 5, by="support", min_size=2)
+    top = ll.top_concepts(data, 5, by="support", min_support=1, min_size=2)
     for items, support in top.select("intent", "support").iter_rows():
         print(f"  {support:6,}  {' + '.join(items)}")
 

@@ -46,7 +46,7 @@ def main(path: Path, groups: str, labels: list[str] | None, folder: Path) -> Non
         by_group[test] = fold
 
     # A patient's number is no feature. Leave out any other numeric id in the same way.
-    features = [name for name in data.feature_names if name != groups]
+    features = [name for name in data.feature_names if name.casefold() != groups.casefold()]
     X = pl.DataFrame([data.column(name) for name in features]).cast(pl.Float64).to_numpy()
     print("Features:", ", ".join(features) or "none, so no model is scored")
     doubts = {f"{label}?" for label in data.label_names}

@@ -17,7 +17,8 @@ from labellattice.model_selection import split
 
 def main(labels_path: Path, scores_path: Path, groups: str | None, folder: Path) -> None:
     data = ll.read(labels_path)
-    # Columns are matched to the labels by name, and rows by position.
+    # Columns are matched to the labels by name, and rows by position. The commands
+    # `labellattice evaluate` and `labellattice issues` can also match rows by a column of ids.
     scores = pl.read_csv(scores_path, infer_schema_length=None)
     if len(scores) != data.n_rows:
         raise SystemExit(f"There are {len(scores):,} rows of scores for {data.n_rows:,} of labels.")
@@ -49,7 +50,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", nargs="?", type=Path, help="the true labels, in any format")
     parser.add_argument(
-        "scores", nargs="?", type=Path, help="a CSV file with only a column of scores per label"
+        "scores", nargs="?", type=Path, help="a CSV file of scores: a column per label, no ids"
     )
     parser.add_argument("--groups", help="a column whose rows stay together, such as author")
     options = parser.parse_args()

@@ -124,6 +124,13 @@ def test_patients(run):
     assert 0.6 < honest < flattered - 0.1
 
 
+def test_a_patient_s_number_is_no_feature_in_any_case_of_its_name(run, tmp_path):
+    lines = [f"{row // 2 + 7},{row % 9 + 20},{row % 2},{row % 3 % 2}" for row in range(20)]
+    (tmp_path / "scans.csv").write_text("\n".join(["Patient,age,cough,fever", *lines]))
+    out, _ = run("group_patients.py", tmp_path / "scans.csv")
+    assert "Features: age\n" in out
+
+
 @pytest.mark.slow
 def test_the_unknown_cells_of_tox21_are_balanced(run):
     path = data_file("users/tox21.csv.gz")
@@ -156,6 +163,12 @@ def test_baskets(run):
     rules = check_baskets(out, folder, folder / "baskets.csv")
     assert rules["pasta", "basil"]["held_out"] == pytest.approx(0.8, abs=0.1)
     assert ("pasta", "jam") not in rules
+
+
+def test_items_that_no_basket_has_together_are_not_listed(run, tmp_path):
+    (tmp_path / "baskets.csv").write_text("tea,milk\ntea\njam,tea,rye\n")
+    out, _ = run("basket_rules.py", tmp_path / "baskets.csv")
+    assert re.findall(r"(\d+)  (.* \+ .*)", out) == [("1", "jam + rye + tea"), ("1", "milk + tea")]
 
 
 @pytest.mark.slow
