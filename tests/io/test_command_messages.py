@@ -1,13 +1,14 @@
 """Commands name their own flags, and print JSON without holding all of it."""
 
 import json
+import pkgutil
 import sys
 
 import polars as pl
 import pytest
 
 import labellattice as ll
-from labellattice._cli import output
+from labellattice._cli import commands, output
 from labellattice._cli.flags import with_flags
 
 
@@ -55,6 +56,20 @@ def test_users_text_and_options_without_a_flag_stay(message):
 def test_one_row_is_not_plural(cli):
     ll.write([{"sea"}], "b.cxt")
     assert "Wrote 1 row with 1 label to" in cli("convert", "b.cxt", "b.arff").err
+
+
+def test_the_help_gives_each_command_a_whole_line(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = cli("--help").out.partition("Commands:\n")[2].splitlines()
+    assert len(lines) == len(list(pkgutil.iter_modules(commands.__path__)))
+    assert all(line.endswith(".") and not line.endswith("...") for line in lines)
+
+
+def test_a_rough_estimate_advises_only_flags_that_exist(cli, monkeypatch):
+    monkeypatch.setattr("labellattice._counting.estimate._DEFAULT_BUDGET", 0)
+    ll.write(ll.datasets.contranominal_scale(200), "b.cxt")
+    err = cli("count", "b.cxt", "--estimate", "--min-support", 2).err
+    assert "raise --min-support or, in Python, call estimate_concepts" in err
 
 
 @pytest.mark.parametrize("n_lines", [0, 1, 2, 5])

@@ -18,11 +18,24 @@ from .._support.errors import LabelLatticeError, LabelLatticeWarning
 from .flags import with_flags
 from .output import checked_output, tell, use_utf8
 
-# In the order of the help, which is that in which a new user needs them.
-_COMMANDS = (
-    *("report", "count", "describe", "smet", "lattice", "concepts", "rules"),
-    *("split", "audit", "relabel", "compare", "evaluate", "issues", "convert", "demo"),
-)
+# Each command's line in the help, in the order in which a new user needs them.
+_COMMANDS = {
+    "report": "Explain the data, and what to fix, on one HTML page.",
+    "count": "Count the concepts (closed sets of labels).",
+    "describe": "Measure the variety and imbalance of the labels.",
+    "smet": "Show how balanced and how redundant each label is.",
+    "lattice": "Show which labels imply others, and draw the concepts.",
+    "concepts": "List all the concepts, or the best few.",
+    "rules": "Find association rules, and the rows that break them.",
+    "issues": "List the rows whose labels look wrong.",
+    "split": "Split the rows into balanced parts or folds.",
+    "audit": "Check a split for leaks, drift and missing labels.",
+    "relabel": "Replace rare combinations of labels with frequent ones.",
+    "compare": "Cross-validate classifiers and rank them.",
+    "evaluate": "Turn a model's scores into labels, and measure them.",
+    "convert": "Write the data in another format.",
+    "demo": "Try labellattice on generated data.",
+}
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,7 +50,12 @@ def _overview(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """See the structure of multilabel data, split it fairly and compare classifiers on it."""
+    """Work with data that has several labels per row.
+
+    Count its concepts, check its labels, split it fairly, and get more from a model. A concept is
+    a set of labels that is exactly what some rows have in common. Start with: labellattice report
+    FILE.
+    """
 
 
 def _application(first_argument: str | None) -> typer.Typer:
@@ -51,7 +69,8 @@ def _application(first_argument: str | None) -> typer.Typer:
     )
     # Typer takes longer to set up all commands than most counts take to run.
     for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
-        app.command()(getattr(importlib.import_module(f".commands.{name}", __name__), name))
+        module = importlib.import_module(f".commands.{name}", __name__)
+        app.command(short_help=_COMMANDS[name])(getattr(module, name))
     return app
 
 

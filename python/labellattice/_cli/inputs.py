@@ -35,7 +35,7 @@ class Inputs:
         list[str],
         typer.Argument(
             metavar="FILE...",
-            help="Data files or folders, - for standard input, or a public data set.",
+            help="Data files or folders, - for standard input, or the name of a public data set.",
         ),
     ]
     label_columns: Annotated[
@@ -43,8 +43,8 @@ class Inputs:
         _option(
             "--label-columns",
             "COLUMNS",
-            "Names joined by commas, a column of tags, a Mulan XML file, or a number as in "
-            "MEKA's -C.",
+            "Where the labels are: column names joined by commas, one column of tags, a Mulan "
+            "XML file, or a number (3 for the first three columns, -3 for the last three).",
         ),
     ] = None
     tag_separator: Annotated[
@@ -81,16 +81,27 @@ class Inputs:
         _option(
             "--label-names",
             "FILE",
-            "A file with one name a line, or names joined by commas. Integer tags count from 0.",
+            "Names for labels that are integer ids, starting with id 0: a file with one name a "
+            "line, or names joined by commas.",
         ),
     ] = None
     missing: Annotated[
         str | None,
-        _option("--missing", "MEANING", "An empty, NA or ? label is: absent, present or label."),
+        _option(
+            "--missing",
+            "MEANING",
+            "How to read a label cell that is empty, NA or ?: absent, present, or label, which "
+            'records it in a new label "NAME?". By default such a cell is an error.',
+        ),
     ] = None
     uncertain: Annotated[
         str | None,
-        _option("--uncertain", "MEANING", "The same for -1 beside 0. It follows --missing."),
+        _option(
+            "--uncertain",
+            "MEANING",
+            "How to read -1 in label columns that also hold 0: absent, present or label. By "
+            "default it is read as --missing says.",
+        ),
     ] = None
 
     @functools.cached_property

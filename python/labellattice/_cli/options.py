@@ -12,7 +12,8 @@ from .._support.errors import InputError
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. All cores by default.")
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="Use N threads, by default all cores."),
 ]
 Seed = Annotated[
     int, typer.Option("--seed", metavar="N", min=0, help="The seed of the random choices.")
@@ -27,7 +28,11 @@ Progress = Annotated[
 EmptyScore = Annotated[
     int,
     typer.Option(
-        "--empty-score", metavar="0|1", min=0, max=1, help="The Jaccard and F1 of two empty sets."
+        "--empty-score",
+        metavar="0|1",
+        min=0,
+        max=1,
+        help="The Jaccard and F1 of a row that has no label and is predicted to have none.",
     ),
 ]
 MinSupport = Annotated[

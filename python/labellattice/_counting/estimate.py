@@ -66,7 +66,7 @@ class Estimate(Displayed):
     def _page(self) -> Page:
         if self.is_exact:
             exact = f"{self.value:,}" if self.value < 10**80 else format_count(self.value)
-            return Page(f"{exact} concepts, counted exactly")
+            return Page(f"{exact} concept{'s' * (self.value != 1)}, counted exactly")
         if self.is_lower_bound:
             return Page(
                 f"At least {format_count(self.low)} concepts (95% confidence), and maybe far more"
@@ -119,8 +119,8 @@ def estimate_concepts(
     if estimate.is_lower_bound:
         warn(
             "The sample is too small for this lattice, so the count may lie far above the "
-            "estimate. Read it as a lower bound. For an interval, take more samples or raise "
-            "min_support."
+            "estimate. Read it as a lower bound. For an interval, raise min_support or, in "
+            "Python, call estimate_concepts with a larger number of samples."
         )
     return estimate
 

@@ -106,7 +106,7 @@ def read(
             "parquet", "xlsx", "npy", "npz", "coco" or "yolo".
         encoding: The encoding of a text file that is not UTF-8, such as "cp1252".
         sheet: The name of the sheet in a workbook.
-        header: Whether a CSV file or sheet has a header, where that is not plain.
+        header: Whether a CSV file or sheet has a header, if its content leaves that unclear.
         form: How a table holds its labels: "indicators", "tags", "long", "baskets" (a line of items
             for each row), "slots" (columns of one tag each), "counts" (columns of quantities) or
             "categories" (a label for each value of a column). The last two are never inferred.
@@ -115,7 +115,8 @@ def read(
             becomes an unused label. A matrix needs a name for each column.
         missing: What an empty, "NA" or "?" label cell means: "absent", "present", or "label",
             which adds a label "NAME?". Without it, such a cell is refused.
-        uncertain: The same for -1 beside 0. By default it follows `missing`.
+        uncertain: What -1 means in label columns that also hold 0: "absent", "present" or
+            "label". By default it is read as `missing` says.
 
     Raises:
         InputError: The data is missing, broken or ambiguous.

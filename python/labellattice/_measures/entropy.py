@@ -53,9 +53,13 @@ class Coordinates(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class EntropyBalance(Displayed):
-    """How the one bit that each label could carry is spent. `smet` returns it.
+    """How balanced and how redundant each label is. `smet` returns it.
 
-    Entropies come from relative frequencies. The two correlations add up to the sum of M.
+    A label can carry at most one bit of information, which is divided into three shares: ΔH is
+    lost because the label is rare or nearly universal, M is also carried by the other labels, and
+    VI is carried by this label alone. Entropies are estimated from relative frequencies. Below, Y
+    is a row's labelset and Y_i is one label. `total_correlation` and `dual_total_correlation` add
+    up to the sum of M over the labels.
 
     Attributes:
         name: The name of the data set, if it has one.
@@ -96,9 +100,10 @@ class EntropyBalance(Displayed):
 
     @property
     def vi_is_reliable(self) -> bool:
-        """False when over half of the rows are hapaxes, unless every label is constant.
+        """Whether there are enough rows to tell VI from M, and so to judge redundancy.
 
-        `notes` then says so, but no Python warning is raised.
+        It is false when over half of the rows have a labelset that no other row has, unless every
+        label is constant. `notes` then says so, but no Python warning is raised.
         """
         return 2 * self._n_hapaxes <= self._n_rows or self._n_labelsets == 1
 

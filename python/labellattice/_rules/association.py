@@ -108,7 +108,11 @@ def association_rules(
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Rules:
-    """Find rules such as "rows with these labels mostly have that one", without redundant ones.
+    """Find rules such as "rows with beach and sun mostly have sea", and skip redundant rules.
+
+    In that rule, beach and sun are the premise and sea is the conclusion. Its confidence is the
+    share of the rows with the premise that have the conclusion, and its lift is the confidence
+    divided by the conclusion's share of all rows.
 
     A rule is kept only if it is more confident than every rule with the same conclusion and a part
     of its premise. That includes the empty premise, so the lift of a rule is above 1.

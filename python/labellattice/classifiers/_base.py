@@ -20,7 +20,7 @@ from .._support.errors import InputError
 from .._support.estimators import Features, as_input_error, checked_features, take
 from .._support.options import RandomState, check_dense_size, resolve_seed, resolve_threads
 from .._support.progress import ProgressBar
-from .._support.wording import quote_names
+from .._support.wording import count_with_noun, quote_names
 from ._data import Bits, Floats, Positions, Training, checked_training, is_flat, n_rows, row_batches
 from ._metadata import Metadata, is_routing_enabled, router_to
 
@@ -219,8 +219,8 @@ def subset_accuracy(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None)
         truth = Context._from_cells(truth._cells, predicted.label_names)
     else:
         raise InputError(
-            f"y has {truth.n_labels:,} labels, but the model has {predicted.n_labels:,}. "
-            "Give the labels that it was fitted on."
+            f"y has {count_with_noun(truth.n_labels, 'label')}, but the model has "
+            f"{predicted.n_labels:,}. Give the labels that it was fitted on."
         )
     column = {name: at for at, name in enumerate(names)}
     differences = np.zeros((truth.n_rows, len(names)), dtype=np.int8)

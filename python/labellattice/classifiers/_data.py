@@ -15,6 +15,7 @@ from .._data.context import Context, LabelData, as_context
 from .._data.features.attributes import free_name
 from .._support.errors import InputError
 from .._support.estimators import Features, as_frame, as_input_error, is_sparse, take
+from .._support.wording import count_with_noun
 from ._metadata import Metadata, take_metadata
 
 Bits: TypeAlias = NDArray[np.int8]
@@ -66,7 +67,7 @@ def checked_training(
     labels = checked_labels(y)
     if labels.n_rows != n_rows(X):
         raise InputError(
-            f"X has {n_rows(X):,} rows and y has {labels.n_rows:,}. "
+            f"X has {count_with_noun(n_rows(X), 'row')} and y has {labels.n_rows:,}. "
             "Give one row of labels for each row of features."
         )
     if labels.n_labels == 0:

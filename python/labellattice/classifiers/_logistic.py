@@ -109,12 +109,16 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._keep(coefficients, intercepts, n_iter, training.labels.label_names, classes)
 
     def decision_function(self, X: Any) -> Floats:
-        """The log-odds, rows × labels. For two classes they are flat, and for the second."""
+        """The log-odds of each label, as an array of rows × labels.
+
+        If `y` held one of two classes for each row, the array is one-dimensional and has the
+        log-odds of `classes_[1]`, as in scikit-learn.
+        """
         scores = self._scores(X)
         return scores[:, 0] if self.classes_.shape == (2,) else scores
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probabilities, rows × labels; after a fit on a flat `y`, rows × classes."""
+        """The probabilities, as rows × labels, or rows × classes if `y` had one class a row."""
         scores = self._scores(X)
         if self.classes_.ndim == 2:
             return np.asarray(expit(scores, out=scores))
@@ -123,7 +127,7 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(softmax(log_expit(scores), axis=1))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The labels as 0 and 1, rows × labels; after a fit on a flat `y`, each row's class."""
+        """A 0/1 array of rows × labels, or each row's class if `y` had one class a row."""
         chosen = self._chosen(X)
         if self.classes_.ndim == 2:
             return chosen.astype(np.int64)

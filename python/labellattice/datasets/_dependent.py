@@ -33,6 +33,8 @@ def make_dependent(
     One seed gives the same labels for every `conditional_dependence`, so no measure of the labels
     alone can tell the kinds apart. Only the feature x2 differs.
 
+    It draws at most 4 GiB of random numbers, which is about 500,000,000 cells.
+
     Args:
         n_rows: The number of rows.
         n_labels: The number of labels. Each is on in about half of the rows.

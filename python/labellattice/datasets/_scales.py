@@ -16,8 +16,8 @@ def _check_dense_n(n: int) -> int:
     n = whole_number(n, "n", least=1)
     if n > _MAX_DENSE_N:
         raise TooLargeError(
-            f"n is {n:,}, and the limit for a scale with about n² ones is {_MAX_DENSE_N:,}. "
-            "Lower it."
+            f"n is {n:,}, and the limit is {_MAX_DENSE_N:,}, because the memory for this scale "
+            "grows with n². Lower it."
         )
     return n
 

@@ -19,6 +19,7 @@ from .._support.errors import InputError, TooLargeError, warn
 from .._support.estimators import checked_features
 from .._support.options import RandomState, resolve_seed, resolve_threads, whole_number
 from .._support.progress import ProgressBar
+from .._support.wording import count_with_noun
 from ._labels import checked_square_shape
 
 _FEW_ROWS = 200
@@ -32,7 +33,8 @@ def checked_features_for(X: Any, context: Context) -> Any:
     X = checked_features(X)
     if X.shape[0] != context.n_rows:
         raise InputError(
-            f"X has {X.shape[0]:,} rows and the labels have {context.n_rows:,}. Give the same rows."
+            f"X has {count_with_noun(X.shape[0], 'row')} and the labels have {context.n_rows:,}. "
+            "Give the same rows."
         )
     return X
 

@@ -15,6 +15,7 @@ from .._data.context import Context, LabelData, as_nonempty_context
 from .._support.errors import InputError, TooLargeError
 from .._support.options import check_dense_size, whole_number
 from .._support.progress import ProgressBar
+from .._support.wording import count_with_noun
 
 Label: TypeAlias = str | int
 
@@ -41,8 +42,8 @@ def label_position(context: Context, label: Label) -> int:
         )
     if not 0 <= position < context.n_labels:
         raise InputError(
-            f"There is no label {position}: the data has {context.n_labels:,} labels, "
-            "and positions count from 0."
+            f"There is no label {position}: the data has "
+            f"{count_with_noun(context.n_labels, 'label')}, and positions count from 0."
         )
     return position
 

@@ -49,12 +49,12 @@ class HapaxRelabeler(BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Any, y: LabelData) -> Self:
-        """Work out `report_`, and drop the new labels."""
+        """Set `report_` to what relabelling would change. `fit_resample` gives the new labels."""
         self.fit_resample(X, y)
         return self
 
     def fit_resample(self, X: Any, y: LabelData) -> tuple[Any, Any]:
-        """Return `X` itself, which may be `None`, and new labels in the type of `y`."""
+        """Return `X` unchanged (it may be `None`) and the new labels, in the same form as `y`."""
         context = as_nonempty_context(y)
         check_length(y, "y", context.n_rows)
         if X is not None:

@@ -1,4 +1,7 @@
-"""Figures. Each function draws on the given Matplotlib axes, or on new ones, and returns them."""
+"""Figures. Each function draws on the given Matplotlib axes, or on new axes, and returns them.
+
+Names in Chinese, Arabic and other scripts need an installed font that has them, such as Noto Sans.
+"""
 
 import lazy_loader
 

@@ -36,11 +36,12 @@ def rules(
         typer.Option(metavar="P", help="How often a rule must hold, from 0 to 1. 0.9 by default."),
     ] = None,
     max_premise: Annotated[
-        int | None, typer.Option(metavar="N", help="The most labels in a premise. 3 by default.")
+        int | None,
+        typer.Option(metavar="N", help="The most labels on a rule's left side. 3 by default."),
     ] = None,
     conclusion: Annotated[
         list[str] | None,
-        typer.Option(metavar="LABEL", help="Only rules that conclude this label. Repeat for more."),
+        typer.Option(metavar="LABEL", help="Only rules that predict this label. Repeatable."),
     ] = None,
     exceptions: Annotated[
         bool, typer.Option("--exceptions", help="List the rows that break the rules.")

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from ..._core import formats
 from ..._support.errors import InputError
+from ..._support.wording import count_with_noun
 from .attributes import Attribute, NumberedAttributes
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Instances:
             raise InputError(f"X is not a matrix of numbers ({error}). Encode it first.") from None
         if given.ndim != 2 or given.shape[0] != n_rows:
             raise InputError(
-                f"X has shape {given.shape}, but the labels have {n_rows:,} rows. "
+                f"X has shape {given.shape}, but the labels have {count_with_noun(n_rows, 'row')}. "
                 "Give a 2-D array with one row for each."
             )
         width = given.shape[1]
@@ -77,7 +78,9 @@ class Instances:
             names = getattr(X, "columns", (f"x{column}" for column in range(width)))
         attributes = tuple(Attribute(str(name)) for name in names)
         if len(attributes) != width or len(set(attributes)) != width:
-            raise InputError(f"X has {width:,} columns. Give as many distinct feature_names.")
+            raise InputError(
+                f"X has {count_with_noun(width, 'column')}. Give as many distinct feature_names."
+            )
         values = as_csr(given).copy()
         values.sum_duplicates()
         return cls(attributes, values, sparse.issparse(X))

@@ -14,6 +14,7 @@ from ..._data.options import FORM, Options
 from ..._data.tables.names import may_run_on, suggests_labels
 from ..._data.tables.table import check_size
 from ..._support.errors import InputError
+from ..._support.wording import count_with_noun
 from .dialects import Dialect, Record
 from .header import n_filled
 from .text import STAND_IN
@@ -118,8 +119,8 @@ def _ragged_error(record: Record, header: Sequence[str], delimiter: str) -> Inpu
     elif not any(name.lower() == "id" or suggests_labels(name) for name in header):
         remedy += f' If each line is a list of items, give {FORM} "baskets".'
     return RaggedError(
-        f"line {record.line}: the table has {width:,} columns, but this row has {n_cells:,}. "
-        + remedy
+        f"line {record.line}: the table has {count_with_noun(width, 'column')}, "
+        f"but this row has {n_cells:,}. {remedy}"
     )
 
 
