@@ -1,14 +1,16 @@
 """Commands name their own flags, and print JSON without holding all of it."""
 
+import io
 import json
 import pkgutil
+import re
 import sys
 
 import polars as pl
 import pytest
 
 import labellattice as ll
-from labellattice._cli import commands, output
+from labellattice._cli import commands, output, presets
 from labellattice._cli.flags import with_flags
 
 
@@ -56,6 +58,27 @@ def test_users_text_and_options_without_a_flag_stay(message):
 def test_one_row_is_not_plural(cli):
     ll.write([{"sea"}], "b.cxt")
     assert "Wrote 1 row with 1 label to" in cli("convert", "b.cxt", "b.arff").err
+    ll.write([{"sea"}], "b.csv", form="tags")
+    assert "Wrote 1 row to" in cli("split", "b.csv", "--sizes", "100%", "--column", "part").err
+    pl.DataFrame({"sea": [0.9]}).write_csv("scores.csv")
+    assert "for 1 row to" in cli("evaluate", "b.csv", "scores.csv", "-o", "c.csv").err
+    assert "1 concept, counted" in cli("count", "b.csv", "--estimate").err
+
+
+def test_compare_reads_standard_input(cli, monkeypatch):
+    lines = [f"{row},{'sea|sun' if row % 2 else 'fog'}" for row in range(12)]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(["depth,tags", *lines])))
+    status, out, _ = cli("compare", "-", "--methods", "br,cc", "--folds", 2)
+    assert status == 0
+    assert "ranked by jaccard over 2 folds" in out
+
+    monkeypatch.setattr("sys.stdin", io.StringIO("id,tags\na,sea|sun\nb,fog\n"))
+    assert "Error: stdin: it has labels but no features" in cli("compare", "-").err
+
+
+def test_the_help_of_compare_explains_every_method(cli):
+    explained = re.findall(r"(?m)^    ([a-z]+)  +\w", cli("compare", "--help").out)
+    assert explained == list(presets._METHODS)
 
 
 def test_the_help_gives_each_command_a_whole_line(cli, monkeypatch):

@@ -21,12 +21,17 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="PATH",
-        help="A folder, by default the current one, or a file name. For several files, each "
-        "part's name is added to it.",
+        help="A folder, by default the current folder, or a file name. With several parts, "
+        "out.csv becomes out-train.csv and so on.",
     ),
 ]
 Force = Annotated[
-    bool, typer.Option("--force", help="Replace files whose names the command made up.")
+    bool,
+    typer.Option(
+        "--force",
+        help="Overwrite existing output files. Without it, only a file that you name "
+        "exactly is overwritten. An input never is.",
+    ),
 ]
 
 

@@ -34,10 +34,10 @@ def top_concepts(
 ) -> pl.DataFrame:
     """Find the most stable or the best supported concepts, without building the lattice.
 
-    The stability of a concept is its support less the largest support of a concept below it. That
-    many rows must go before the concept does. Ties are in the order of a `Lattice`: by descending
-    support, then by the column positions in the intents. The measure is known as delta stability,
-    and no limit on support or size changes it.
+    The stability of a concept is the number of rows that must be removed before it disappears. That
+    is its support (its number of rows) minus the largest support of a concept with further labels.
+    The measure is known as delta stability, and no limit on support or size changes it. Ties are in
+    the order of a `Lattice`: by descending support, then by the column positions of their labels.
 
     The search must look at every concept that ties with its last in both stability and support,
     and with a large `min_size` at the smaller concepts first. On dense data, above all with few
@@ -46,7 +46,7 @@ def top_concepts(
     Args:
         labels: Any label data.
         n: How many concepts to find. There may be fewer.
-        by: What ranks them.
+        by: Rank the concepts by "stability", or by "support", which is their number of rows.
         min_support: Only concepts with at least this many rows (an int), or this share of the
             rows (a float).
         min_size: Only concepts with at least this many labels.
@@ -56,7 +56,7 @@ def top_concepts(
         progress: Force the progress bar on or off.
 
     Returns:
-        A frame with the columns `intent`, `support` and `stability`, best first.
+        A frame with the columns `intent` (the labels), `support` and `stability`, best first.
 
     Raises:
         TooLargeError: The result would have over 1,000,000 concepts, or its extents over

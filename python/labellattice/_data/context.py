@@ -38,7 +38,10 @@ class Labelsets(NamedTuple):
 
 
 class Context:
-    """Rows and their labels, in memory proportional to the number of ones. It is immutable.
+    """Which rows have which labels: the label matrix, with the names of its rows and labels.
+
+    It is immutable and sparse, so its memory grows with the number of label assignments (the cells
+    that are 1), and not with rows × labels.
 
     Args:
         labels: A `Dataset` or `Context`; a 2-D array, nested list or SciPy sparse matrix of 0
@@ -220,7 +223,7 @@ class Context:
         return self._cells.extent(self._label_positions(label_names))
 
     def closure(self, label_names: Iterable[str]) -> Names:
-        """The labels that always come with the given ones, those included."""
+        """The given labels, and all others that every row with them has."""
         return self._names_at(self._cells.intent(self.extent(label_names)))
 
     def clarify(self) -> Reduction:
@@ -228,21 +231,25 @@ class Context:
         return reduce_context(self, drop_reducible=False)
 
     def reduce(self) -> Reduction:
-        """Clarify, and drop each row or label that is the intersection of others.
+        """Drop the rows and labels that add nothing to the shape of the lattice.
+
+        Equal rows, and equal labels, are merged as in `clarify`. Then a row is dropped if its
+        labels are exactly those that some other rows share, and a label is dropped if its rows are
+        exactly those that some other labels share.
 
         What is left is the smallest context whose lattice has the same shape. A row with every
-        label, and a label on every row, count as the intersection of none, and are dropped. The
-        supports change. At worst, the time grows with the square of the number of labelsets.
+        label, and a label on every row, are dropped too. The supports change. At worst, the time
+        grows with the square of the number of labelsets.
         """
         return reduce_context(self, drop_reducible=True)
 
     def join_irreducibles(self) -> list[Concept]:
-        """The concepts of the rows that `reduce` keeps: those with exactly one lower cover."""
+        """The concepts of the rows that `reduce` keeps. Each is directly above one concept."""
         found = _core.lattice.join_irreducible_concepts(self._cells, resolve_threads(None))
         return concepts_of(self, *found)
 
     def meet_irreducibles(self) -> list[Concept]:
-        """The concepts of the labels that `reduce` keeps: those with exactly one upper cover."""
+        """The concepts of the labels that `reduce` keeps. Each is directly below one concept."""
         return concepts_of(self, *_core.lattice.meet_irreducible_concepts(self._cells))
 
     def implications(
@@ -329,7 +336,7 @@ class Context:
 
     def __repr__(self) -> str:
         rows, labels = count_with_noun(self.n_rows, "row"), count_with_noun(self.n_labels, "label")
-        return f"<Context: {rows} × {labels}, {count_with_noun(self._n_ones, 'one')}>"
+        return f"<Context: {rows} × {labels}, {count_with_noun(self._n_ones, 'assignment')}>"
 
 
 def _converted(labels: object, label_names: Names | None) -> Converted:

@@ -358,7 +358,7 @@ class Dataset:
         return self._context.extent(label_names)
 
     def closure(self, label_names: Iterable[str]) -> Names:
-        """The labels that always come with the given ones, those included."""
+        """The given labels, and all others that every row with them has."""
         return self._context.closure(label_names)
 
     def clarify(self) -> Reduction:

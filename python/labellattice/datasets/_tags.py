@@ -34,7 +34,7 @@ def make_tags(
 
     Examples:
         >>> make_tags(1000, 50, cardinality=3, random_state=0)
-        <Context: 1,000 rows × 50 labels, ... ones>
+        <Context: 1,000 rows × 50 labels, ... assignments>
     """
     n_rows = whole_number(n_rows, "n_rows")
     n_labels = whole_number(n_labels, "n_labels", least=1)

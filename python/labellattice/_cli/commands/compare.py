@@ -28,15 +28,16 @@ def compare(
         str | None,
         typer.Option(
             metavar="NAMES",
-            help="Joined by commas: br, cc, markov, viterbi, pairwise, powerset, irreducible, "
-            "rakel, ecc, decoder, tuned. By default br, cc and markov, and viterbi and decoder if "
-            "the base has probabilities; with --text, br, cc and tuned. ecc is an ensemble of "
-            "chains, decoder a LabelsetDecoder over a chain, and tuned a TunedDecoderCV for "
-            "--scoring, or for F1 if it has no rule for that.",
+            help="The methods to compare, joined by commas; see above. By default br, cc and "
+            "markov, and also viterbi and decoder if the base gives probabilities. With --text, "
+            "br, cc and tuned.",
         ),
     ] = None,
     base: Annotated[
-        str, typer.Option(metavar="NAME", help="The base classifier: logistic, svm or trees.")
+        str,
+        typer.Option(
+            metavar="NAME", help="The model that each method builds on: logistic, svm or trees."
+        ),
     ] = "logistic",
     text: Annotated[
         str | None,
@@ -48,22 +49,41 @@ def compare(
     scoring: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="What ranks: subset_accuracy, jaccard, label_accuracy or f1."
+            metavar="NAME",
+            help="The measure to rank by: subset_accuracy, jaccard, label_accuracy or f1.",
         ),
     ] = "jaccard",
     empty_score: EmptyScore = 1,
     no_model_limit: Annotated[
-        bool, typer.Option("--no-model-limit", help="Go on when a method fits thousands of models.")
+        bool,
+        typer.Option("--no-model-limit", help="Allow a method to fit more than 5,000 models."),
     ] = False,
     seed: Seed = 0,
     jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", metavar="N", help="Fits at once. 1 by default.")
+        int | None,
+        typer.Option("--jobs", "-j", metavar="N", help="Run N fits in parallel. 1 by default."),
     ] = None,
     plot: Plot = None,
     progress: Progress = None,
     json: Json = False,
 ) -> None:
-    """Cross-validate classifiers on one or more data sets, rank them and test the differences."""
+    """Cross-validate classifiers on one or more data sets, rank them and test the differences.
+
+    \b
+    The methods:
+      br           Binary relevance: a separate model for each label
+      cc           Classifier chain: each model also sees all earlier labels
+      markov       A chain in which each model sees only the previous label
+      viterbi      Models of neighbouring labels, joined by Viterbi's algorithm
+      pairwise     A model for each pair of labels; the pairs vote
+      powerset     One model, with a class for each combination of labels
+      irreducible  A model for each combination that is no overlap of others
+      rakel        Models of random subsets of the labels; the subsets vote
+      ecc          An ensemble of classifier chains
+      decoder      A chain that chooses among the combinations seen in training
+      tuned        br, with the rule from scores to labels tuned for --scoring
+                   (or for F1, if there is no rule for that measure)
+    """
     from ... import classifiers
     from ..presets import presets
 
@@ -110,7 +130,7 @@ def _data_sets(inputs: Inputs, text: str | None) -> dict[str, Any]:
 def _features(data: Dataset, text: str | None) -> Any:
     from ..._io.source import prefix_errors_with
 
-    with prefix_errors_with(data._origin.files[0]):
+    with prefix_errors_with(data._source_name):
         if text is not None:
             texts = ["" if cell is None else str(cell) for cell in data.column(text).to_list()]
             if not any(map(re.compile(r"\w\w").search, texts)):

@@ -51,16 +51,23 @@ def concepts(
     ] = None,
     maximal: Annotated[
         bool,
-        typer.Option("--maximal", help="Only concepts with none below that reaches --min-support."),
+        typer.Option(
+            "--maximal", help="Only concepts that fall below --min-support if any label is added."
+        ),
     ] = False,
     extents: Annotated[
-        bool, typer.Option("--extents", help="Add each concept's rows, counted from 0.")
+        bool, typer.Option("--extents", help="Add each concept's rows (its extent), from row 0.")
     ] = False,
     jobs: Jobs = None,
     progress: Progress = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of CSV.")] = False,
 ) -> None:
-    """List the intent and support of every concept in bounded memory, or of the best few.
+    """List all the concepts, or the best few.
+
+    A concept is a set of labels that is exactly what some rows have in common. Each line has those
+    labels (the intent) and the number of rows (the support). Concepts are written as they are
+    found, so memory does not limit their number. A concept's stability is how many rows must be
+    removed before it disappears.
 
     In CSV, | joins the labels of an intent and the rows of an extent; if a name contains it, the
     command takes another separator and says which. A cell that a spreadsheet would run as a

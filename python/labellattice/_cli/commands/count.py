@@ -40,7 +40,10 @@ def count(
     progress: Progress = None,
     json: Json = False,
 ) -> None:
-    """Count the concepts. Several files are stacked into one data set."""
+    """Count the concepts: the sets of labels that are exactly what some rows have in common.
+
+    Several files are stacked into one data set.
+    """
     from ..._counting import count_concepts, estimate_concepts
     from ..._support.options import resolve_min_support
 

@@ -12,7 +12,7 @@ from ..side_by_side import print_side_by_side, read_by_name
 def describe(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
     """Measure the variety and imbalance of the labels. Several files are shown side by side.
 
-    --plot draws the most frequent labelsets. --json lists every label.
+    --plot draws the most frequent combinations of labels. --json lists every label.
     """
     from ..._measures import summary as measures
 

@@ -26,7 +26,9 @@ def evaluate(
     tune: Annotated[
         tuple[str, Path] | None,
         typer.Option(
-            metavar="FILE SCORES", help="Validation labels and their scores, to fit the rule on."
+            metavar="FILE SCORES",
+            help="Learn how best to turn scores into labels from these validation labels and "
+            "their scores.",
         ),
     ] = None,
     metric: Annotated[
@@ -38,7 +40,9 @@ def evaluate(
     ] = None,
     threshold: Annotated[
         float | None,
-        typer.Option(metavar="P", help="Without --tune, the score to pass. 0.5 by default."),
+        typer.Option(
+            metavar="P", help="Without --tune, predict labels that score above P. 0.5 by default."
+        ),
     ] = None,
     train: Annotated[
         str | None, typer.Option(metavar="FILE", help="The labels that the model was trained on.")

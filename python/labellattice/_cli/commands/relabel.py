@@ -31,7 +31,11 @@ def relabel(
     plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Give the rows of rare labelsets the nearest frequent one, in a new file."""
+    """Replace rare combinations of labels (labelsets), and write the result to a new file.
+
+    Each row with a rare labelset gets the frequent labelset that differs in the fewest labels.
+    Relabel only training data: relabelled test rows flatter a model.
+    """
     from ..._data.context import as_nonempty_context
     from ..._io.write_back import write_like
     from ..._support.atomic import all_or_none

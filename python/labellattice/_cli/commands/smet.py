@@ -15,10 +15,14 @@ _FIELDS = (
 
 @with_input_options
 def smet(inputs: Inputs, json: Json = False, plot: Plot = None) -> None:
-    """Place the labels in the entropy triangle. Several files are shown side by side.
+    """Show how balanced and how redundant each label is.
 
-    --plot draws the triangle, and beside it the bottom apex if the labels crowd there. --json lists
-    every label.
+    SMET is the source multivariate entropy triangle. It divides the one bit that a label can carry
+    into three shares: ΔH is lost because the label is rare or nearly universal, M is also carried
+    by the other labels, and VI is carried by this label alone.
+
+    Several files are shown side by side. --plot draws the triangle, and magnifies its bottom corner
+    if many rare labels crowd there. --json lists every label.
     """
     from ..._measures import entropy
 

@@ -144,7 +144,8 @@ def split(
         if len(paths) > 1:
             _warn_of_earlier_parts(paths, part_names[0])
     else:
-        tell(f'Wrote {len(data):,} rows to {paths[0]}, with the new column "{column}".')
+        written = count_with_noun(len(data), "row")
+        tell(f'Wrote {written} to {paths[0]}, with the new column "{column}".')
     if data._counts is not None:
         tell("The split balances the instances of each label, whereas the audit counts rows.")
     if json:
