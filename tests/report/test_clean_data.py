@@ -9,8 +9,6 @@ from labellattice._report.findings import findings_of_several
 from tests.report.cases import xrays
 from tests.report.quick import findings, surveyed
 
-FAULTS = ("groups", "catch-all", "spelling", "empty rows", "conflicts", "rules", "suspects")
-
 
 def independent(rng, n_rows, n_labels, most):
     return rng.random((n_rows, n_labels)) < rng.uniform(most / 10, most, n_labels)
@@ -32,6 +30,7 @@ CLEAN = {
     "nearly full": lambda rng, n: rng.random((n, 8)) < 0.97,
     "single label": single_label,
     "nearly single": lambda rng, n: single_label(rng, n) | (rng.random((n, 6)) < 0.02),
+    "long tail": lambda rng, n: rng.random((n, 200)) < 0.5 / np.arange(1, 201),
     "tags": lambda rng, n: ll.datasets.make_tags(n, 25, cardinality=2, random_state=rng).to_numpy(),
 }
 
@@ -42,7 +41,9 @@ def test_generated_labels(kind, seed):
     Y = CLEAN[kind](np.random.default_rng(seed), (40, 300, 2000)[seed % 3])
     names = ["other", *(f"label {at}" for at in range(1, Y.shape[1]))] if seed % 2 else None
     found = findings(ll.Context(Y, label_names=names))
-    assert [topic for topic in FAULTS if found[topic]["level"] == "warning"] == []
+    is_constant = Y.any(axis=0) == Y.all(axis=0)
+    warned = [topic for topic in found if found[topic]["level"] == "warning"]
+    assert warned == (["constant"] if is_constant.any() else [])
     assert found["catch-all"]["level"] == "fine"
     assert kind == "tags" or found["rules"]["level"] == "fine"
 

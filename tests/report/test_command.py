@@ -25,7 +25,8 @@ def _in_a_folder_with_tags(tmp_path, monkeypatch):
 def test_it_writes_the_page_and_prints_the_findings(cli):
     status, out, err = cli("report", "tags.csv", *OPTIONS, "-o", "out.html")
     assert status == 0
-    assert "2 rows are hapaxes (50%)" in out
+    assert "3 labels have too few rows for 4 folds" in out
+    assert "hapax" not in out
     assert "Wrote out.html" in err
     assert "2 rows are hapaxes (50%)" in Path("out.html").read_text("utf-8")
 

@@ -21,6 +21,12 @@ from tests.report.quick import surveyed
 pytestmark = pytest.mark.filterwarnings("ignore::labellattice.LabelLatticeWarning")
 
 
+def run_duplicates(measured):
+    found = findings.duplicates(measured)
+    call = "drop = ()" if found.level == "fine" else found.call
+    return run({"setup": "", "call": call}, labels=measured.context)
+
+
 def text_of(report):
     return " ".join(re.sub("<[^>]*>", "", report.to_html().partition("<body>")[2]).split())
 
@@ -68,7 +74,9 @@ def test_the_numbers_are_those_of_a_naive_count(Y):
     columns = [frozenset(np.flatnonzero(column)) for column in Y.T]
     varying = [rows for rows in columns if 0 < len(rows) < len(Y)]
     assert number(findings.constant_labels) == len(columns) - len(varying)
-    assert number(findings.duplicates) == len(varying) - len(set(varying))
+    copies = [rows for rows, n in Counter(varying).items() for _ in range(n - 1)]
+    assert sum(len(group) - 1 for group in measured.duplicates) == len(copies)
+    assert number(findings.duplicates) == len(run_duplicates(measured)["drop"])
     assert number(findings.implications) == sum(
         a < b for a, b in itertools.permutations(varying, 2)
     )
@@ -179,8 +187,8 @@ def test_what_is_left_out_of_large_data_is_said(monkeypatch):
     bounds = finding(report, "bounds")
     assert bounds["headline"] == "4 steps were cut short to save time"
     assert bounds["evidence"] in text
-    assert bounds["headline"] in repr(report)
-    assert finding(report, "suspects")["headline"] == "Rows were not ranked by suspicion"
+    assert f"{bounds['headline']}. {bounds['evidence']}" in " ".join(repr(report).split())
+    assert "the 100 commonest labels" in finding(report, "suspects")["evidence"]
 
 
 @pytest.mark.parametrize(

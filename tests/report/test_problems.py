@@ -228,9 +228,88 @@ def test_a_forgotten_parent_breaks_a_rule_and_is_suspect(monkeypatch):
         assert found[topic]["level"] == "note"
         assert list(run(found[topic], labels=ll.Context(rows))["rows"]) == [300]
     monkeypatch.setattr(review, "MAX_RULES", 1)
+    assert finding(rows, "bounds")["evidence"] == "Rules were not checked."
+
+
+@pytest.mark.parametrize("catch_all", [[], [{"none"}] * 300], ids=["plain", "catch-all"])
+def test_suspects_are_sought_in_a_sample_of_large_data(catch_all, monkeypatch):
+    rows = [{"dog", "pet"}] * 900 + [{"dog"}] + [{"wolf", "wild"}] * 800 + [{"a", "b"}] * 9
+    labels = ll.Context(rows + catch_all)
     monkeypatch.setattr(review, "MAX_SUSPECT_STEPS", 1)
-    reached = finding(rows, "bounds")["evidence"]
-    assert reached == "Rules were not checked. Rows were not ranked by suspicion."
+    monkeypatch.setattr(review, "MAX_SAMPLE_STEPS", 200_000)
+    monkeypatch.setattr(review, "SAMPLED_LABELS", 4)
+    found = findings(labels)
+    assert 'Row 900 may lack "pet".' in found["suspects"]["evidence"]
+    names = run(found["suspects"], labels=labels)
+    assert list(names["rows"]) == list(found["suspects"]["first_rows"]) == [900]
+    assert set(names["judged"].label_names) == {"dog", "pet", "wolf", "wild"}
+    for topic in ("suspects", "bounds"):
+        assert "one row in 2 and the 4 commonest labels" in found[topic]["evidence"]
+    missed = finding([rows[0], *rows], "suspects")
+    assert missed["headline"] == "No row of a sample stands out as mislabelled"
+    assert run(missed, labels=[rows[0], *rows])["issues"]["row"][0] == 901
+
+
+def in_paths(table, form):
+    paths = [form.format(patient, row) for row, patient in enumerate(table["Patient ID"])]
+    return table.select("Finding Labels", Path=pl.Series(paths))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "canary-v1.0/train/patient{}/study{}/view1.jpg",
+        "sub-{0}/anat/sub-{0}_run-{1}.nii.gz",
+        "C:\\canary scans\\Subject_{}_{}.png",
+    ],
+)
+@pytest.mark.parametrize("has_gaps", [False, True])
+def test_a_group_is_found_inside_a_path(form, has_gaps):
+    table = in_paths(xrays(60), form).with_columns(pl.when(~(IS_GAP & has_gaps)).then("Path"))
+    known = table["Path"].is_not_null()
+    patients = [p if known[row] else row for row, p in enumerate(xrays(60)["Patient ID"])]
+    data = ll.read(table, label_columns="Finding Labels")
+    found = findings(data)
+    assert (found["groups"]["level"], found["conflicts"]["level"]) == ("warning", "fine")
+    names = run(found["groups"], labels=data)
+    assert list(names["rows"]) == [row for row, p in enumerate(patients) if patients.count(p) > 1]
+    for train, test in names["folds"]:
+        assert not {patients[row] for row in train} & {patients[row] for row in test}
+    assert CANARY not in str(found)
+    assert str(FIRST_PATIENT)[:5] not in str(found)
+
+
+@pytest.mark.parametrize("form", ["outpatient{}/{}.png", "user{} wrote {}", "patients/{1}.png"])
+def test_other_paths_and_texts_hold_no_group(form):
+    data = ll.read(in_paths(xrays(60), form), label_columns="Finding Labels")
+    assert finding(data, "groups")["level"] == "fine"
+
+
+def test_parts_are_compared_by_the_groups_in_their_paths():
+    table, patients = in_paths(xrays(), "patient{}/{}.png"), xrays()["Patient ID"]
+    parts = {"test": table[:90], "train": table[80:]}
+    report = ll.report(parts)
+    assert in_report(report, "groups")["n_rows"] == sum(p in patients[80:] for p in patients[:90])
+    apart = run(in_report(report, "groups"), data_sets=parts)["apart"]
+    assert apart.n_rows == sum(p not in patients[:90] for p in patients[80:])
+    assert run(in_report(report, "drift"), data_sets=parts)["drifting"].is_empty()
+
+
+def test_only_copies_beyond_chance_are_a_fault():
+    rare = [{"a"}] * 30 + [{"a", "x", "y"}]
+    found = finding(rare, "duplicates")
+    assert (found["level"], found["section"].name) == ("note", "GENERAL")
+    labels = ll.Context(rare + [{"b", "c"}] * 10)
+    found = finding(labels, "duplicates")
+    assert (found["level"], found["headline"]) == ("warning", "1 label duplicates another")
+    names = run(found, labels=labels)
+    assert (names["fewer"].label_names, list(names["rows"])) == (tuple("abxy"), [*range(31, 41)])
+
+
+def test_a_named_catch_all_is_a_doubt_beside_many_empty_rows():
+    rows = tags_of(ll.read(xrays()))
+    found = finding(rows + [set()] * len(rows), "catch-all")
+    assert (found["level"], found["first_rows"]) == ("note", (5, 40))
 
 
 def test_the_search_for_texts_is_bounded(monkeypatch):

@@ -35,8 +35,10 @@ class _Bar(NamedTuple):
 
 # Where rows seldom have two labels, many a label is always alone. So without a name that says what
 # it means, a label must stand out far more, and be the only one that does.
-_NAMED, _UNNAMED = _Bar(0, 0.5, 0.01, 0.5, 0.005), _Bar(0.1, 0.9, 0.25, 0.2, 1e-6)
+_NAMED, _UNNAMED = _Bar(0, 0.1, 0.01, 0.5, 0.005), _Bar(0.1, 0.9, 0.25, 0.2, 1e-6)
 _MOST_CONTRADICTED = 0.25
+# If most rows without another label lack it too, it may be an ordinary label that stands alone.
+_SURE_COVER = 0.5
 
 
 class CatchAll(NamedTuple):
@@ -46,7 +48,8 @@ class CatchAll(NamedTuple):
         beside: A label that may come with it, as a pacemaker does with a healthy chest.
         contradictions: The rows that have it with any other.
         expected: The share of its rows on which an ordinary label would have another.
-        is_sure: Whether its name or its being the commonest label bears the pattern out.
+        is_sure: Whether its name or its being the commonest label bears the pattern out, and it is
+            on most of the rows without another label.
     """
 
     label: str
@@ -110,7 +113,8 @@ def _judged(
     if not passes:
         return None
     likeliest = _share_with_company(n_extra, n_labelled)
-    return CatchAll(label, None, len(rows), contradictions, likeliest, is_sure=True)
+    is_sure = n_alone >= _SURE_COVER * (n_alone + n_empty)
+    return CatchAll(label, None, len(rows), contradictions, likeliest, is_sure)
 
 
 def _share_with_company(n_extra: float, n_rows: int) -> float:

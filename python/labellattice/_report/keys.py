@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._data.dataset import Dataset
 from .._data.tables.table import is_text, stripped_text
 from ..model_selection._keys import as_keys, named_columns
-from ..model_selection._likely_groups import likely_group_columns
+from ..model_selection._likely_groups import group_pattern, likely_group_columns
 from ..model_selection._repeats import DATE_OR_NUMBER, ID_NAME
 
 MAX_TEXT_COLUMNS = 20
@@ -32,6 +32,7 @@ class Keys:
         columns: One column of groups, or all the columns of text.
         values: Text, or null for a row that has none.
         is_tidy: Whether the column can be used as it is: it has no gaps and no outer spaces.
+        pattern: What extracts the values, if they are only a part of each cell.
     """
 
     columns: tuple[str, ...]
@@ -39,6 +40,7 @@ class Keys:
     is_text: bool
     is_number: bool
     is_tidy: bool
+    pattern: str | None = None
 
     @cached_property
     def of_row(self) -> NDArray[np.int64]:
@@ -63,6 +65,10 @@ class Keys:
 
     def code(self, *, tidy: bool) -> str:
         """An expression for the values of `labels`. Unless it is `tidy`, gaps become ""."""
+        if self.pattern:
+            column = f"labels.column({self.columns[0]!r}).cast(str)"
+            gaps = "" if tidy else '.fill_null("")'
+            return f"{column}.str.extract(\n    {self.pattern!r}\n){gaps}"
         if tidy:
             return f"labels.column({self.columns[0]!r})"
         cast = ".cast(int, strict=False)" if self.is_number else ""
@@ -78,6 +84,7 @@ def find_keys(data: Dataset) -> list[Keys]:
     """Each column that looks like a group, and then the text, if there is any."""
     groups = likely_group_columns(data)
     found = [_keys_of([data.column(name)], text=False) for name in groups]
+    found += _groups_in_paths(data)
     others = [name for name in text_columns(data)[:MAX_TEXT_COLUMNS] if name not in groups]
     if texts := [column for column in map(data.column, others) if _holds_texts(column)]:
         # Two copies of a comment are equal even if their addresses differ.
@@ -87,14 +94,29 @@ def find_keys(data: Dataset) -> list[Keys]:
 
 
 def text_columns(data: Dataset) -> list[str]:
-    """The columns that may hold text. The reader may have taken distinct texts for row names."""
+    """The columns that may hold text."""
+    return [name for name in _string_columns(data) if not ID_NAME.fullmatch(name)]
+
+
+def _string_columns(data: Dataset) -> list[str]:
+    """With the id column, since the reader may have taken distinct texts or paths for row names."""
     columns = named_columns(data)
     if columns is None:
         return []
-    names = columns.text_columns()
-    if columns.id_column in columns.names():
-        names = [*names, str(columns.id_column)]
-    return [name for name in names if not ID_NAME.fullmatch(name)]
+    ids = [str(columns.id_column)] if columns.id_column in columns.names() else []
+    return list(dict.fromkeys([*columns.text_columns(), *ids]))
+
+
+def _groups_in_paths(data: Dataset) -> list[Keys]:
+    found = []
+    for column in filter(is_text, map(data.column, _string_columns(data)[:MAX_TEXT_COLUMNS])):
+        paths = _sample(stripped_text(column).replace("", None).drop_nulls())
+        if pattern := group_pattern(paths.to_list()):
+            values = column.cast(pl.String).str.extract(pattern)
+            found.append(
+                Keys((column.name,), values, False, False, not values.has_nulls(), pattern)
+            )
+    return found
 
 
 def _keys_of(columns: list[pl.Series], *, text: bool) -> Keys:

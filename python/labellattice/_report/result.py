@@ -174,20 +174,20 @@ def _as_text(title: str, parts: Sequence[Part]) -> str:
         problems = [found for found in part.findings if found.section is not Section.GENERAL]
         for found in problems:
             lines.append(f"  {found.level:<7}  {sentence_as_text(found.headline)}")
-            details = [found.action]
-            if found.section is not Section.ALLOW:
-                details = [found.evidence, found.action, found.rows_text]
-            for text in map(sentence_as_text, details):
-                lines += textwrap.wrap(text, 100, initial_indent=_GAP, subsequent_indent=_GAP)
+            for text in map(sentence_as_text, (found.evidence, found.action, found.rows_text)):
+                lines += _wrapped(text, _GAP)
         n_others = len(part.findings) - len(problems)
-        start = "The other" if problems else "Nothing to fix. All"
+        where = "" if part.survey else " between them"
+        start = "The other" if problems else f"Nothing to fix{where}. All"
         lines.append(f"  {start} {n_others} findings are fine or general.")
-        lines += [
-            f"  {found.headline}."
-            for found in part.findings
-            if found.topic == "bounds" and found.level != "fine"
-        ]
+        bounds = next((found for found in part.findings if found.topic == "bounds"), None)
+        if bounds and bounds.level != "fine":
+            lines += _wrapped(f"{bounds.headline}. {bounds.evidence}", "  ")
     return "\n".join(lines)
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent=indent, subsequent_indent=indent)
 
 
 def check_number_of_data_sets(number: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ LEAST_SUPPORT, LEAST_CONFIDENCE = 20, 0.95
 LEAST_ODDS = 10
 MAX_RULES = 200_000
 MAX_SUSPECT_STEPS = 120_000_000
+# Data past that bound makes the other steps slow too, so its sample gets less.
+MAX_SAMPLE_STEPS, SAMPLED_LABELS = 15_000_000, 100
 
 _FALSE_ALARMS = 0.01
 # A label that is on nearly every row follows from any other, and that is no rule.
@@ -31,6 +34,27 @@ class Rule(NamedTuple):
     label: str
     implies: str
     n_rows: int
+
+
+class Suspects(NamedTuple):
+    """The rows of `find_label_issues` with high odds.
+
+    Attributes:
+        n_labels: How many of the commonest labels were judged, or `None` for all.
+        step: One row in so many was judged, from the first on.
+    """
+
+    issues: pl.DataFrame
+    n_labels: int | None = None
+    step: int = 1
+
+    @property
+    def caveat(self) -> str:
+        """A sentence that says what was judged, if that is not everything."""
+        rows = f"one row in {self.step:,}" if self.step > 1 else ""
+        labels = f"the {self.n_labels} commonest labels" if self.n_labels else ""
+        scope = " and ".join(filter(None, (rows, labels)))
+        return f"The search for suspect rows covers {scope}." if scope else ""
 
 
 def find_broken_rules(context: Context) -> list[Rule] | None:
@@ -60,15 +84,28 @@ def find_broken_rules(context: Context) -> list[Rule] | None:
     return list(map(Rule._make, rules.filter(is_strong).rows()))
 
 
-def find_suspects(context: Context) -> pl.DataFrame | None:
-    """The rows of `find_label_issues` with high odds. `None` if that would take long."""
-    counts = context.label_counts
-    used = int(np.count_nonzero(counts))
-    if np.count_nonzero((counts > 0) & (counts < context.n_rows)) < 2:
-        return pl.DataFrame()
+def find_suspects(context: Context) -> Suspects:
+    """Among all rows and labels, or in a sample if that would take long."""
+    if _steps_to_judge(context) <= MAX_SUSPECT_STEPS:
+        return Suspects(_likely_issues(context))
+    n_labels = SAMPLED_LABELS if context.n_labels > SAMPLED_LABELS else None
+    if n_labels:
+        context = context._select_at(np.argsort(-context.label_counts, kind="stable")[:n_labels])
+    step = math.ceil(_steps_to_judge(context) / MAX_SAMPLE_STEPS)
+    issues = _likely_issues(context.take(np.arange(0, context.n_rows, step)))
+    return Suspects(issues.with_columns(pl.col("row") * step), n_labels, step)
+
+
+def _steps_to_judge(context: Context) -> int:
+    used = int(np.count_nonzero(context.label_counts))
     n_stems = context._n_ones + context.n_rows
-    if n_stems * (used + _STEPS_PER_STEM) + _STEPS_PER_WEIGHT * used**2 > MAX_SUSPECT_STEPS:
-        return None
+    return n_stems * (used + _STEPS_PER_STEM) + _STEPS_PER_WEIGHT * used**2
+
+
+def _likely_issues(context: Context) -> pl.DataFrame:
+    counts = context.label_counts
+    if np.count_nonzero((counts > 0) & (counts < context.n_rows)) < 2:
+        return pl.DataFrame(schema={"row": pl.Int64})
     # This loads scikit-learn, which takes a second.
     from .._issues.find import find_label_issues
 

@@ -25,7 +25,7 @@ from ..classifiers._plan import ChainPlan, plan_chain
 from ..dependence._labels import strongest_pairs
 from .catch_all import CatchAll, find_catch_all
 from .keys import Keys, find_keys, text_columns
-from .review import Rule, find_broken_rules, find_suspects
+from .review import Rule, Suspects, find_broken_rules, find_suspects
 from .spellings import find_spellings
 
 PLAN_CUTOFF = 0.05
@@ -61,7 +61,7 @@ class Survey:
         pairs: The strongest. They leave out a catch-all, as do `suspects`.
         keys: The columns of groups, and the text.
         spellings: The columns of each label that is spelt in several ways.
-        broken_rules: `None` past its bound, as is `suspects`.
+        broken_rules: `None` past its bound.
         relabellings: Only those that leave a labelset.
         plan: `None` if no label varies.
         concepts: `None` if there are too many even to estimate.
@@ -86,7 +86,7 @@ class Survey:
     catch_all: CatchAll | None
     spellings: list[list[int]]
     broken_rules: list[Rule] | None
-    suspects: pl.DataFrame | None
+    suspects: Suspects
 
     @cached_property
     def group(self) -> Keys | None:

@@ -24,6 +24,8 @@ _SOURCES = (
 _ID = "u?u?id|key|no|nr|nbr|num|number"
 _OWNER = re.compile(_OWNERS)
 _GROUP_ID = re.compile(rf".*({_OWNERS}|{_SOURCES})({_ID})|({_OWNERS})(name|code)|id({_OWNERS})")
+# As in "train/patient00001/view1.jpg", or in "sub-01" of brain images.
+_GROUP_IN_PATH = rf"(?i)(?:^|[^a-z])({_OWNERS}|subj?)[-_]?(?:id[-_]?)?[0-9]"
 
 
 class SharedGroups(NamedTuple):
@@ -63,6 +65,21 @@ def likely_group_columns(data: Dataset) -> list[str]:
         if not (is_word_count or is_flag or is_topic):
             found.append(name)
     return found
+
+
+def group_pattern(paths: Sequence[str]) -> str | None:
+    """A regular expression that extracts a group from each of these paths or file names.
+
+    It holds a word such as "patient", and nothing else of the paths.
+    """
+    if not paths or not (match := re.search(_GROUP_IN_PATH, paths[0], re.ASCII)):
+        return None
+    pattern = rf"(?i)(?:^|[^a-z])({match[1].lower()}[-_]?(?:id[-_]?)?[0-9][0-9a-z]*)"
+    return pattern if all(_is_path(path) and re.search(pattern, path) for path in paths) else None
+
+
+def _is_path(cell: str) -> bool:
+    return bool(re.fullmatch(r"\S*[/\\]\S*|.*\.[a-zA-Z]\w{1,4}", cell))
 
 
 def find_shared_groups(

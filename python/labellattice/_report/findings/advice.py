@@ -28,9 +28,12 @@ def folds(survey: Survey) -> Finding:
     if survey.context.n_rows == 1:
         evidence, action = "Cross-validation needs at least two rows.", "Get more rows."
         headline, call = "One row cannot be split", "ll.describe(labels)"
-        return Finding("folds", "warning", headline, evidence, call, action, Section.ALLOW, 1)
+        return Finding("folds", "warning", headline, evidence, call, action, Section.FIX, 1)
     n_splits, call = n_folds(survey), folds_code(survey)
-    unit, spread = ("group", _groups_of_labels(survey)) if survey.group else ("row", survey.counts)
+    unit, spread = "row", survey.counts
+    if survey.group:
+        unit = "distinct text" if survey.group.is_text else "group"
+        spread = _groups_of_labels(survey)
     used = np.flatnonzero(spread)
     scarce = used[np.argsort(spread[used], kind="stable")[: (spread[used] < n_splits).sum()]]
     method = "LabelsetKFold spreads labels and labelsets as evenly as it can, and changes none."
@@ -41,7 +44,7 @@ def folds(survey: Survey) -> Finding:
         return Finding("folds", "note", headline, evidence, call)
     return Finding(
         "folds",
-        "warning",
+        "note",
         f"{count_with_verb(len(scarce), 'label has', 'labels have')} too few {unit}s for "
         f"{n_splits} folds",
         f"With fewer than {n_splits} {unit}s, a label is missing from some folds, where it cannot "
@@ -52,7 +55,7 @@ def folds(survey: Survey) -> Finding:
         "rare = labels.select(set(labels.label_names) - set(common))\n"
         "rows = rare.to_sparse().sum(axis=1).nonzero()[0]",
         "Get more rows for such a label, merge it into a broader one, or drop it as the code does.",
-        Section.ALLOW,
+        Section.CHECK,
     ).listing(np.flatnonzero(survey.context._select_at(scarce)._row_lengths()))
 
 

@@ -24,7 +24,7 @@ def bounds_reached(survey: Survey) -> Finding:
         f"Only the {MAX_LISTED_RULES} strongest broken rules are listed.": (
             len(survey.broken_rules or ()) > MAX_LISTED_RULES
         ),
-        "Rows were not ranked by suspicion.": survey.suspects is None,
+        survey.suspects.caveat: bool(survey.suspects.caveat),
         f"Only {MAX_RENAMES:,} spellings are merged; report again for the rest.": (
             sum(len(group) - 1 for group in survey.spellings) > MAX_RENAMES
         ),

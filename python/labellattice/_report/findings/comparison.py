@@ -145,5 +145,8 @@ def _common_groups(surveys: Sequence[Survey], n_rows: int) -> tuple[str, Groups 
         if values is None or values.has_nulls() or len(keys[0].columns) > 1:
             continue
         if any(own.sizes.max() > 1 for own in keys):
-            return f", groups={keys[0].columns[0]!r}", number_groups(values.to_list(), n_rows)
+            code = repr(keys[0].columns[0])
+            if keys[0].pattern:
+                code = f"{{name: {keys[0].code(tidy=True)} for name, labels in data_sets.items()}}"
+            return f", groups={code}", number_groups(values.to_list(), n_rows)
     return "", None

@@ -25,7 +25,6 @@ class Section(Enum):
 
     FIX = "To fix"
     CHECK = "To check"
-    ALLOW = "To allow for"
     GENERAL = "Fine or general"
 
 

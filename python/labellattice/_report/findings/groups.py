@@ -47,9 +47,10 @@ def folds_code(survey: Survey) -> str:
 def leaking_groups(survey: Survey) -> Finding:
     keys, n_rows = survey.group, survey.context.n_rows
     if keys is None:
+        columns = {name: None for own in survey.keys for name in own.columns}
         evidence = (
-            f"No value repeats in {name_list([n for own in survey.keys for n in own.columns])}."
-            if survey.keys
+            f"No value repeats in {name_list(list(columns))}."
+            if columns
             else "No column holds texts or has the name of a group, such as user_id."
         )
         evidence += " If rows belong together in another way, give the splitter their groups."
@@ -67,7 +68,8 @@ def leaking_groups(survey: Survey) -> Finding:
     ]
     sentences += [_leak_left(keys, other) for other in survey.keys if other is not keys]
     about = "" if leak < 0.001 or leak > 0.999 else "about "
-    what = f"{'Texts' if keys.is_text else 'Values'} in {name_list(keys.columns)} repeat"
+    what = f"{_noun(keys).capitalize()}s in {name_list(keys.columns)} repeat"
+    by = f"the {_subject(keys)}" if keys.pattern else name_list(keys.columns)
     is_repeated = (
         "keys.is_duplicated()" if keys.is_tidy else '(keys.is_duplicated() & (keys != ""))'
     )
@@ -80,7 +82,7 @@ def leaking_groups(survey: Survey) -> Finding:
         f"{what}, so a random split would leak {about}{percent(leak)} of the test rows",
         " ".join(filter(None, sentences)),
         f"{folds_code(survey)}\nrows = {is_repeated}.arg_true()",
-        f"Split by {name_list(keys.columns)}, as all the code in this report does.",
+        f"Split by {by}, as all the code in this report does.",
         Section.FIX if is_harmful else if_harmless,
     ).listing(rows)
 
@@ -131,13 +133,19 @@ def shared_groups(surveys: Sequence[Survey]) -> Finding:
 
 def common_keys(surveys: Sequence[Survey]) -> list[list[Keys]]:
     """For each kind of keys that all data sets have, those of each."""
-    by_columns = [{keys.columns: keys for keys in survey.keys} for survey in surveys]
-    shared = [columns for columns in by_columns[0] if all(columns in own for own in by_columns)]
-    return [[own[columns] for own in by_columns] for columns in shared]
+    by_kind = [{(keys.columns, keys.pattern): keys for keys in own.keys} for own in surveys]
+    shared = [kind for kind in by_kind[0] if all(kind in own for own in by_kind)]
+    return [[own[kind] for own in by_kind] for kind in shared]
+
+
+def _noun(keys: Keys) -> str:
+    if keys.pattern:
+        return "personal id"
+    return "text" if keys.is_text else "value"
 
 
 def _subject(keys: Keys) -> str:
-    return f"{'text' if keys.is_text else 'value'} in {name_list(keys.columns)}"
+    return f"{_noun(keys)} in {name_list(keys.columns)}"
 
 
 def _leak_left(keys: Keys, other: Keys) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ..._support.wording import count_with_noun
@@ -15,6 +17,7 @@ _IMBALANCED, _VERY_IMBALANCED = 1.5, 10
 _RARE = 0.05
 _HIGH_SCUMBLE = 0.1
 _MANY_HAPAXES = 0.2
+_FALSE_ALARMS = 0.01
 
 KINDS = {
     "truly multilabel": "Truly multilabel data: most labels are common enough to be uncertain",
@@ -65,39 +68,54 @@ def constant_labels(survey: Survey) -> Finding:
 
 
 def duplicates(survey: Survey) -> Finding:
-    groups = survey.duplicates
-    if not groups:
+    context = survey.context
+    if not survey.duplicates:
         evidence = "No two labels that vary are on exactly the same rows."
         call = "labels.implications().duplicates"
         return Finding("duplicates", "fine", "No label duplicates another", evidence, call)
-    examples = [
+    counts = dict(zip(context.label_names, survey.counts.tolist(), strict=True))
+    least = _least_rows_beyond_chance(context.n_rows, len(survey.varying))
+    sure = [own for own in survey.duplicates if least <= counts[own[0]] <= context.n_rows - least]
+    groups, least = (sure, least) if sure else (survey.duplicates, 1)
+    sentences = [
         f"{name_list(group)} are on {_row_count_text(survey, group[0])}, always together."
         for group in groups[:EXAMPLES]
     ]
     if len(groups) > EXAMPLES:
-        examples.append(f"There {_is_or_are(len(groups) - EXAMPLES, 'more such group')}.")
-    copies = survey.context.select([name for group in groups for name in group[1:]])
-    # Labels on a row or two coincide by chance.
-    n_rare = int((copies.label_counts < USUAL_FOLDS).sum())
-    if n_rare:
-        examples.append(
-            f"{count_with_verb(n_rare, 'copy is', 'copies are')} on fewer than {USUAL_FOLDS} "
-            "rows, and may be chance."
+        sentences.append(f"There {_is_or_are(len(groups) - EXAMPLES, 'more such group')}.")
+    if not sure:
+        sentences.append("With so few rows to tell them apart, that may be chance.")
+    elif n_left := len(survey.duplicates) - len(sure):
+        sentences.append(
+            f"{count_with_verb(n_left, 'other group', 'other groups')} may coincide by chance, "
+            "and the code keeps those labels."
         )
-    return Finding(
+    copies = context.select([name for group in groups for name in group[1:]])
+    found = Finding(
         "duplicates",
-        "warning",
+        "note",
         f"{count_with_verb(copies.n_labels, 'label duplicates', 'labels duplicate')} another",
-        " ".join(examples),
+        " ".join(sentences),
         "rules = labels.implications()\n"
-        'copies = set(rules.duplicates["label"])\n'
-        "drop = copies - set(rules.universal)\n"
+        "counts = dict(zip(labels.label_names, labels.label_counts))\n"
+        'drop = {n for n in rules.duplicates["label"]\n'
+        f"        if {least} <= counts[n] <= labels.n_rows - {least}}}\n"
         f"{_CODE_TO_DROP_LABELS}\n"
         "rows = labels.select(drop).to_sparse()\n"
         "rows = rows.sum(axis=1).nonzero()[0]",
-        "Keep one of each, unless they are too rare to tell apart.",
-        Section.CHECK if n_rare > copies.n_labels / 2 else Section.FIX,
+        "If they mean the same, keep one of each.",
     ).listing(np.flatnonzero(copies._row_lengths()))
+    return found._replace(level="warning", section=Section.FIX) if sure else found
+
+
+def _least_rows_beyond_chance(n_rows: int, n_labels: int) -> int:
+    """From how many rows with a label, and without it, no two labels coincide by chance."""
+    # Rare labels gather on long rows, so they coincide far more often than this count says.
+    least = USUAL_FOLDS
+    n_pairs = math.comb(n_labels, 2)
+    while 2 * least <= n_rows and math.comb(n_rows, least) * _FALSE_ALARMS < n_pairs:
+        least += 1
+    return least
 
 
 def implications(survey: Survey) -> Finding:
@@ -156,18 +174,14 @@ def imbalance(survey: Survey) -> Finding:
     ratio = summary.mean_ir * summary.n_labels / len(used)
     verdict: tuple[Level, str] = "fine", "The labels are about equally common"
     if ratio >= _VERY_IMBALANCED:
-        verdict = "warning", "Some labels are far rarer than others"
+        verdict = "note", "Some labels are far rarer than others"
     elif ratio > _IMBALANCED:
         verdict = "note", "Some labels are rarer than others"
     elif rare:
         verdict = "note", "The labels are about equally rare"
     action = "Judge models by F1 or Jaccard, and by macro F1 if the rare labels matter."
-    found = Finding("imbalance", *verdict, " ".join(sentences), call, action if rare else "")
-    if found.level != "warning":
-        return found
-    far_rarer = survey.context._select_at(used[counts * _VERY_IMBALANCED <= counts.max()])
-    n_rows = int(np.count_nonzero(far_rarer._row_lengths()))
-    return found._replace(action=action, section=Section.ALLOW, n_rows=n_rows)
+    is_needed = rare or ratio >= _VERY_IMBALANCED
+    return Finding("imbalance", *verdict, " ".join(sentences), call, action if is_needed else "")
 
 
 def hapaxes(survey: Survey) -> Finding:
@@ -187,10 +201,10 @@ def hapaxes(survey: Survey) -> Finding:
         f"{count_with_verb(number, 'row is a hapax', 'rows are hapaxes')} ({percent(share)}): no "
         "other row has the same labels"
     )
-    if share < _MANY_HAPAXES:
-        return Finding("hapaxes", "note", headline, evidence, call, n_rows=number)
-    action = "Predict label by label rather than with a label powerset, and judge by F1."
-    return Finding("hapaxes", "warning", headline, evidence, call, action, Section.ALLOW, number)
+    action = ""
+    if share >= _MANY_HAPAXES:
+        action = "Predict label by label rather than with a label powerset, and judge by F1."
+    return Finding("hapaxes", "note", headline, evidence, call, action, n_rows=number)
 
 
 def _row_count_text(survey: Survey, label: str) -> str:

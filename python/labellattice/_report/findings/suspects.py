@@ -13,6 +13,8 @@ from .finding import EXAMPLES, Finding, Section
 MAX_LISTED_RULES = 10
 
 _MOST_SUSPECT_SHARE = 0.1
+_RANK = "issues = ll.find_label_issues({}, random_state=0)"
+_RANK_ALL = _RANK.format("labels")
 _ALL_RULES = (
     f"ll.association_rules(\n    labels, min_support={LEAST_SUPPORT},\n"
     f"    min_confidence={LEAST_CONFIDENCE}, max_premise=1,\n)"
@@ -69,26 +71,29 @@ def broken_rules(survey: Survey) -> Finding:
 
 
 def suspects(survey: Survey) -> Finding:
-    found, call = survey.suspects, "issues = ll.find_label_issues(labels, random_state=0)"
-    if survey.catch_all:
-        call = (
-            f"others = labels.select(\n    n for n in labels.label_names\n"
-            f"    if n != {survey.catch_all.label!r}\n)\n{call.replace('labels,', 'others,')}"
-        )
-    if found is None:
-        evidence = "That would take longer than a report should. The call does it."
-        return Finding("suspects", "note", "Rows were not ranked by suspicion", evidence, call)
+    found, _, step = survey.suspects
+    call, scope = _code_to_rank(survey), survey.suspects.caveat
     odds = f"{LEAST_ODDS} to 1"
     if found.is_empty():
         evidence = f"Judged by the other rows, none has odds of {odds} that a label is wrong."
+        if scope:
+            headline, call = "No row of a sample stands out as mislabelled", _RANK_ALL
+            evidence += f" {scope} The call ranks all, which takes longer."
+            return Finding("suspects", "note", headline, evidence, call)
         call = call if len(survey.varying) > 1 else "ll.describe(labels)"
         return Finding("suspects", "fine", "No row stands out as mislabelled", evidence, call)
-    if len(found) > _MOST_SUSPECT_SHARE * survey.context.n_rows:
+    if len(found) * step > _MOST_SUSPECT_SHARE * survey.context.n_rows:
         evidence = (
             f"{len(found):,} rows look unlikely beside the others, which is too many to blame on "
-            "mistakes. Give the call a model's scores, to judge the rows by their features too."
+            "mistakes. Give the call a model's scores, to judge the rows by their features too. "
+            f"{scope}"
         )
-        return Finding("suspects", "note", "The labels vary too much to judge rows", evidence, call)
+        headline = "The labels vary too much to judge rows"
+        return Finding("suspects", "note", headline, evidence.strip(), call)
+    action = "Review them from the first. Giving a model's scores sharpens the ranking."
+    if scope:
+        action += " To find more, give find_label_issues all the data."
+    stride = f" * {step}" if step > 1 else ""
     examples = [
         f"Row {row} {_edit(add, remove)}."
         for row, add, remove in found.select("row", "add", "remove").head(EXAMPLES).rows()
@@ -100,11 +105,32 @@ def suspects(survey: Survey) -> Finding:
         "suspects",
         "note",
         f"{count_with_noun(len(found), 'row')} may have a wrong or missing label",
-        " ".join([*examples, caveat]),
-        f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]',
-        "Review them from the first. Giving a model's scores sharpens the ranking.",
+        " ".join([*examples, caveat, scope]).strip(),
+        f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]{stride}',
+        action,
         Section.CHECK,
     ).listing(found["row"].to_numpy())
+
+
+def _code_to_rank(survey: Survey) -> str:
+    """Code that sets `issues`, for the rows and labels that the report judged."""
+    _, n_labels, step = survey.suspects
+    lines = []
+    if survey.catch_all:
+        lines.append(
+            "judged = judged.select(\n    n for n in judged.label_names\n"
+            f"    if n != {survey.catch_all.label!r}\n)"
+        )
+    if n_labels:
+        lines += [
+            'order = (-judged.label_counts).argsort(kind="stable")',
+            f"judged = judged.select(\n    judged.label_names[at] for at in order[:{n_labels}]\n)",
+        ]
+    if step > 1:
+        lines.append(f"judged = judged.take(range(0, judged.n_rows, {step}))")
+    if not lines:
+        return _RANK_ALL
+    return "\n".join(["judged = labels", *lines, _RANK.format("judged")])
 
 
 def _edit(add: str | None, remove: str | None) -> str:
