@@ -242,6 +242,7 @@ def test_suspects_are_sought_in_a_sample_of_large_data(catch_all, monkeypatch):
     assert 'Row 900 may lack "pet".' in found["suspects"]["evidence"]
     names = run(found["suspects"], labels=labels)
     assert list(names["rows"]) == list(found["suspects"]["first_rows"]) == [900]
+    assert names["issues"]["row"][0] == 900
     assert set(names["judged"].label_names) == {"dog", "pet", "wolf", "wild"}
     for topic in ("suspects", "bounds"):
         assert "one row in 2 and the 4 commonest labels" in found[topic]["evidence"]
@@ -259,6 +260,7 @@ def in_paths(table, form):
     "form",
     [
         "canary-v1.0/train/patient{}/study{}/view1.jpg",
+        "/home/user1/patient_{}/{}.dcm",
         "sub-{0}/anat/sub-{0}_run-{1}.nii.gz",
         "C:\\canary scans\\Subject_{}_{}.png",
     ],
@@ -279,7 +281,9 @@ def test_a_group_is_found_inside_a_path(form, has_gaps):
     assert str(FIRST_PATIENT)[:5] not in str(found)
 
 
-@pytest.mark.parametrize("form", ["outpatient{}/{}.png", "user{} wrote {}", "patients/{1}.png"])
+@pytest.mark.parametrize(
+    "form", ["outpatient{}/{}.png", "user{} wrote {}", "patients/{1}.png", "sub{}/{}.png"]
+)
 def test_other_paths_and_texts_hold_no_group(form):
     data = ll.read(in_paths(xrays(60), form), label_columns="Finding Labels")
     assert finding(data, "groups")["level"] == "fine"
@@ -308,8 +312,9 @@ def test_only_copies_beyond_chance_are_a_fault():
 
 def test_a_named_catch_all_is_a_doubt_beside_many_empty_rows():
     rows = tags_of(ll.read(xrays()))
-    found = finding(rows + [set()] * len(rows), "catch-all")
-    assert (found["level"], found["first_rows"]) == ("note", (5, 40))
+    found = findings(rows + [set()] * len(rows))
+    assert (found["catch-all"]["level"], found["catch-all"]["first_rows"]) == ("note", (5, 40))
+    assert "before you drop" in found["empty rows"]["action"]
 
 
 def test_the_search_for_texts_is_bounded(monkeypatch):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._data.dataset import Dataset
 from .._data.tables.table import is_text, stripped_text
 from ..model_selection._keys import as_keys, named_columns
-from ..model_selection._likely_groups import group_pattern, likely_group_columns
+from ..model_selection._likely_groups import group_patterns, likely_group_columns
 from ..model_selection._repeats import DATE_OR_NUMBER, ID_NAME
 
 MAX_TEXT_COLUMNS = 20
@@ -111,7 +111,7 @@ def _groups_in_paths(data: Dataset) -> list[Keys]:
     found = []
     for column in filter(is_text, map(data.column, _string_columns(data)[:MAX_TEXT_COLUMNS])):
         paths = _sample(stripped_text(column).replace("", None).drop_nulls())
-        if pattern := group_pattern(paths.to_list()):
+        for pattern in group_patterns(paths.to_list()):
             values = column.cast(pl.String).str.extract(pattern)
             found.append(
                 Keys((column.name,), values, False, False, not values.has_nulls(), pattern)

@@ -25,7 +25,7 @@ _ID = "u?u?id|key|no|nr|nbr|num|number"
 _OWNER = re.compile(_OWNERS)
 _GROUP_ID = re.compile(rf".*({_OWNERS}|{_SOURCES})({_ID})|({_OWNERS})(name|code)|id({_OWNERS})")
 # As in "train/patient00001/view1.jpg", or in "sub-01" of brain images.
-_GROUP_IN_PATH = rf"(?i)(?:^|[^a-z])({_OWNERS}|subj?)[-_]?(?:id[-_]?)?[0-9]"
+_GROUP_IN_PATH = rf"(?i)(?:^|[^a-z])({_OWNERS}|subj|sub(?=-))[-_]?(?:id[-_]?)?[0-9]"
 
 
 class SharedGroups(NamedTuple):
@@ -67,19 +67,21 @@ def likely_group_columns(data: Dataset) -> list[str]:
     return found
 
 
-def group_pattern(paths: Sequence[str]) -> str | None:
-    """A regular expression that extracts a group from each of these paths or file names.
+def group_patterns(paths: Sequence[str]) -> list[str]:
+    """The regular expressions that extract a group from each of these paths or file names.
 
-    It holds a word such as "patient", and nothing else of the paths.
+    Each holds a word such as "patient", and nothing else of the paths.
     """
-    if not paths or not (match := re.search(_GROUP_IN_PATH, paths[0], re.ASCII)):
-        return None
-    pattern = rf"(?i)(?:^|[^a-z])({match[1].lower()}[-_]?(?:id[-_]?)?[0-9][0-9a-z]*)"
-    return pattern if all(_is_path(path) and re.search(pattern, path) for path in paths) else None
+    if not paths or not all(map(_is_path, paths)):
+        return []
+    words = dict.fromkeys(map(str.lower, re.findall(_GROUP_IN_PATH, paths[0], re.ASCII)))
+    patterns = [rf"(?i)(?:^|[^a-z])({word}[-_]?(?:id[-_]?)?[0-9][0-9a-z]*)" for word in words]
+    return [each for each in patterns if all(re.search(each, path) for path in paths)]
 
 
 def _is_path(cell: str) -> bool:
-    return bool(re.fullmatch(r"\S*[/\\]\S*|.*\.[a-zA-Z]\w{1,4}", cell))
+    has_folders = " " not in cell and ("/" in cell or "\\" in cell)
+    return has_folders or bool(re.search(r"\.[a-zA-Z]\w{1,4}$", cell))
 
 
 def find_shared_groups(

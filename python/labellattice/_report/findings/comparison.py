@@ -72,8 +72,8 @@ def shared_labels(surveys: Sequence[Survey]) -> Finding:
     subject = count_with_verb(len(every - shared), "label is", "labels are")
     headline = f"{subject} missing from some of them"
     action = (
-        "Split again so that each part has every label, or score only the shared ones, which the "
-        "code keeps."
+        "Score only the shared labels, which the code keeps. Or stack the parts and split them "
+        "by their labels, which helps all but the rarest."
     )
     n_rows = sum(
         int(np.count_nonzero(s.context.select(used[s.name] - shared)._row_lengths()))

@@ -81,9 +81,12 @@ def empty_rows(survey: Survey) -> Finding:
         "Keep them if no label applies. Otherwise label or drop them.",
         Section.CHECK,
     ).listing(rows)
-    if not (survey.catch_all and survey.catch_all.is_sure):
+    if not survey.catch_all:
         return found
     name = mark_name(survey.catch_all.label)
+    if not survey.catch_all.is_sure:
+        caution = f"Decide before you drop {name}, or they will pass for its rows."
+        return found._replace(action=f"{found.action} {caution}")
     return found._replace(
         level="warning",
         evidence=f"They lack even {name}, which marks the rows to which no label applies. So "

@@ -93,7 +93,6 @@ def suspects(survey: Survey) -> Finding:
     action = "Review them from the first. Giving a model's scores sharpens the ranking."
     if scope:
         action += " To find more, give find_label_issues all the data."
-    stride = f" * {step}" if step > 1 else ""
     examples = [
         f"Row {row} {_edit(add, remove)}."
         for row, add, remove in found.select("row", "add", "remove").head(EXAMPLES).rows()
@@ -106,7 +105,7 @@ def suspects(survey: Survey) -> Finding:
         "note",
         f"{count_with_noun(len(found), 'row')} may have a wrong or missing label",
         " ".join([*examples, caveat, scope]).strip(),
-        f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]{stride}',
+        f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]',
         action,
         Section.CHECK,
     ).listing(found["row"].to_numpy())
@@ -127,10 +126,14 @@ def _code_to_rank(survey: Survey) -> str:
             f"judged = judged.select(\n    judged.label_names[at] for at in order[:{n_labels}]\n)",
         ]
     if step > 1:
-        lines.append(f"judged = judged.take(range(0, judged.n_rows, {step}))")
-    if not lines:
-        return _RANK_ALL
-    return "\n".join(["judged = labels", *lines, _RANK.format("judged")])
+        lines += [
+            f"judged = judged.take(range(0, judged.n_rows, {step}))",
+            _RANK.format("judged"),
+            f'issues = issues.with_columns(row=issues["row"] * {step})',
+        ]
+    elif lines:
+        lines.append(_RANK.format("judged"))
+    return "\n".join(["judged = labels", *lines]) if lines else _RANK_ALL
 
 
 def _edit(add: str | None, remove: str | None) -> str:
