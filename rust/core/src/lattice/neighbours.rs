@@ -287,3 +287,114 @@ fn upper_covers(
     covers.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     Some(covers)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::TestCaseResult;
+
+    use super::*;
+    use crate::lattice::testing::tags;
+    use crate::random::Random;
+    use crate::testing::{contexts, random_context, seeded};
+
+    /// The support and intent of the rows that have all of `labels`.
+    fn concept(context: &Context, labels: &[u32]) -> (u32, Vec<u32>) {
+        let extent = context.extent(labels);
+        (extent.len() as u32, context.intent(extent.iter().map(|&row| row as usize)))
+    }
+
+    /// Each neighbour above is a largest part of the intent that a row outside the concept has.
+    fn naive_above(context: &Context, intent: &[u32]) -> Vec<(u32, Vec<u32>)> {
+        let parts: BTreeSet<Vec<u32>> = context
+            .rows()
+            .map(|row| intent.iter().copied().filter(|label| row.contains(label)).collect())
+            .filter(|part: &Vec<u32>| part.len() < intent.len())
+            .collect();
+        let is_largest = |part: &&Vec<u32>| {
+            parts.iter().all(|other| other == *part || part.iter().any(|at| !other.contains(at)))
+        };
+        let mut above: Vec<_> =
+            parts.iter().filter(is_largest).map(|part| concept(context, part)).collect();
+        above.sort_by_key(|&(support, _)| Reverse(support));
+        above
+    }
+
+    /// Closes the intent with each other label in turn.
+    fn naive_steps(context: &Context, intent: &[u32]) -> Vec<Step> {
+        let lower: Vec<_> = (0..context.n_labels() as u32)
+            .map(|label| concept(context, &[intent, &[label]].concat()))
+            .collect();
+        let mut steps = Vec::new();
+        for (label, (support, closure)) in (0..).zip(&lower) {
+            let added = closure.iter().filter(|label| !intent.contains(label));
+            let (labels, implied): (Vec<u32>, _) =
+                added.partition(|&&other| lower[other as usize].1 == *closure);
+            if *support > 0 && labels.first() == Some(&label) {
+                steps.push(Step { support: *support, labels, implied });
+            }
+        }
+        steps.sort_by_key(|step| Reverse(step.support));
+        steps
+    }
+
+    /// Several concepts in one call, so that each finds the scratch space as the last one left it.
+    fn check(context: &Context, max_steps: usize, seed: u64) -> TestCaseResult {
+        let mut random = Random::new(seed);
+        let every_label: Vec<u32> = (0..context.n_labels() as u32).collect();
+        let mut generators = vec![vec![], every_label];
+        for row in context.rows().take(6) {
+            generators.push(row.iter().copied().filter(|_| random.below(2) == 0).collect());
+        }
+        let found =
+            Neighbours::new(context).around(&generators, max_steps, 1, &Control::default())?;
+        prop_assert_eq!(found.len(), generators.len());
+        for (labels, found) in generators.iter().zip(found) {
+            let (support, intent) = concept(context, labels);
+            prop_assert_eq!((found.support, &found.intent), (support, &intent));
+            let above = naive_above(context, &intent);
+            prop_assert_eq!(found.above, (above.len() <= MAX_ABOVE).then_some(above));
+            let steps = naive_steps(context, &intent);
+            prop_assert_eq!(
+                found.n_next,
+                steps.iter().map(|step| step.labels.len()).sum::<usize>()
+            );
+            let n_listed = match found.n_below {
+                Some(n_below) => {
+                    let covers = steps.iter().filter(|step| step.implied.is_empty());
+                    prop_assert_eq!(n_below, covers.count());
+                    steps.len().min(max_steps)
+                }
+                None => found.steps.len().max(1),
+            };
+            prop_assert_eq!(&found.steps[..], &steps[..n_listed]);
+        }
+        Ok(())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(48))]
+
+        #[test]
+        fn neighbours_in_dense_data(
+            context in contexts(0..200, 0..12), max_steps in 0..14usize, seed: u64,
+        ) {
+            check(&context, max_steps, seed)?;
+        }
+
+        #[test]
+        fn neighbours_among_tags(context in tags(100, 80, 3), max_steps in 1..40usize, seed: u64) {
+            check(&context, max_steps, seed)?;
+        }
+    }
+
+    #[test]
+    fn long_rows_leave_only_the_count_below_open() {
+        let context = random_context(3, 450, 0.8, 0);
+        let top = Neighbours::new(&context).around(&[vec![]], 5, 1, &Control::default()).unwrap();
+        assert_eq!(top[0].n_below, None);
+        check(&context, 5, 0).unwrap();
+    }
+}
