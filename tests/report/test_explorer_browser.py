@@ -66,7 +66,7 @@ def walk(browser, tmp_path):
 
 @pytest.fixture
 def small_pages(monkeypatch):
-    monkeypatch.setattr(explorer.page, "MAX_BYTES_OF_ONE", 20_000)
+    monkeypatch.setattr(explorer.page, "MAX_BYTES_ALONE", 20_000)
 
 
 ASK_THE_SCRIPT = """
@@ -182,6 +182,23 @@ def test_the_edge_is_said_and_its_code_goes_further(walk):
     page.click(".walk-add")
     assert page.concept[1] == "not on this page"
     assert layout_faults(page.browser) == []
+
+
+def test_a_whole_lattice_has_no_edge_where_labels_never_meet(walk):
+    # Both labels have more next labels than a concept lists.
+    page = walk([{"sea" if at < 30 else "sun", f"photo {at}"} for at in range(60)])
+    assert page.texts(".walk-scope")[0].startswith("This page holds the whole lattice.")
+    page.search(f"sea{ENTER}sun")
+    assert page.texts(".walk-add") == ["+ Add 0 rows"]
+
+
+def test_the_keys_go_on_working_when_the_width_changes(walk):
+    page = walk(PHOTOS)
+    page.click(".walk-centre")
+    chromium.resize(page.browser, NARROW)
+    three_frames = "const f = requestAnimationFrame; f(() => f(() => f(arguments[0])))"
+    page.browser.execute_async_script(three_frames)
+    assert page.press(UP) == "Up to sea: 9 rows"
 
 
 def test_an_iceberg_counts_the_neighbours_that_it_leaves_out(walk):

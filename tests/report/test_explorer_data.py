@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import numpy as np
@@ -54,6 +55,23 @@ def test_a_part_of_a_lattice_is_true_of_the_whole(seed):
     assert 10 < len(excerpt["concepts"]) < ll.count_concepts(Y)
     assert len(json.dumps([excerpt["labels"], excerpt["concepts"]], separators=",:")) < 8000
     check_against_the_whole_lattice(excerpt, Y, min_support)
+
+
+@pytest.mark.parametrize("min_support", [0, 2])
+def test_a_lattice_that_has_room_is_held_whole_however_many_labels_come_next(min_support):
+    # Each pair of labels is a concept, and no label lists a step to all of the others.
+    pairs = [*itertools.combinations(range(30), 2)]
+    Y = np.eye(30, dtype=bool)[2 * pairs].any(axis=1)
+    excerpt = excerpt_of(Y, min_support=min_support)
+    assert {tuple(c.intent) for c in held(excerpt)} == {(), *zip(range(30)), *pairs}
+
+
+def test_a_page_of_its_own_holds_more_than_a_report(monkeypatch):
+    monkeypatch.setattr(page, "MAX_BYTES_OF_ONE", 10_000)
+    monkeypatch.setattr(page, "MAX_BYTES_ALONE", 40_000)
+    context = ll.Context(np.random.default_rng(0).random((100, 25)) < 0.3)
+    alone, in_report = page.own_page("data", context, 0, 1), page.embedded([context])
+    assert len(excerpt_text(in_report)) < 11_000 < 30_000 < len(excerpt_text(alone)) < 41_000
 
 
 def test_the_starts_their_neighbours_and_every_label_are_held():

@@ -32,7 +32,7 @@ def lattice(
     plot_concepts: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="Draw the largest iceberg of at most N concepts, legible or not."
+            metavar="N", help="Draw up to N concepts, those with the most rows, however crowded."
         ),
     ] = None,
     dot: Annotated[
@@ -41,7 +41,12 @@ def lattice(
     ] = None,
     min_support: MinSupport = "0",
     max_concepts: Annotated[
-        int, typer.Option("--max-concepts", metavar="N", help="The most concepts to order.")
+        int,
+        typer.Option(
+            "--max-concepts",
+            metavar="N",
+            help="Count the concepts and edges, and write --dot, only up to N concepts.",
+        ),
     ] = 1_000_000,
     jobs: Jobs = None,
     progress: Progress = None,
@@ -49,9 +54,9 @@ def lattice(
 ) -> None:
     """Show the size of the lattice and the rules between labels, and draw the Hasse diagram.
 
-    Of a lattice too large to read, --plot draws the largest legible iceberg. With a name that ends
-    in .html it writes an explorer instead, which holds a few thousand concepts of a lattice of any
-    size, none with fewer rows than --min-support.
+    If the whole diagram would be too crowded to read, --plot draws only the concepts with the most
+    rows. With a name that ends in .html, it writes a page on which you step from concept to
+    concept. That page holds up to 4 MB of concepts, none with fewer rows than --min-support.
     """
     from ..._lattice.lattice import Lattice, fitting_support, too_many_concepts
     from ..._support.atomic import all_or_none, atomic_write

@@ -12,6 +12,7 @@ import numpy as np
 from ... import _core
 from ..._counting.limits import resolve_limits
 from ..._data.context import Context
+from ..._lattice.lattice import Lattice, fitting_support
 from ..._lattice.neighbours import Neighbours, Surroundings
 from .excerpt import Excerpt
 
@@ -38,7 +39,8 @@ def choose_concepts(context: Context, min_support: int, max_size: int, threads: 
     """An `Excerpt` as JSON. Its concepts and names take at most `max_size` bytes.
 
     The top and the most stable concepts come first, then their neighbours, then the concept of
-    each label from the commonest down, and then whatever lies nearest to all of those.
+    each label from the commonest down, and then whatever lies nearest to all of those. A lattice
+    that has room is held whole.
     """
     chooser = _Chooser(context, min_support, max_size, threads)
     ranked = _most_stable(context, max(min_support, 1), threads)
@@ -49,6 +51,12 @@ def choose_concepts(context: Context, min_support: int, max_size: int, threads: 
     chooser.take(_label_queue(context, max(min_support, 1)), _MANY_STEPS, until=3 / 4)
     chooser.frontier = sorted(chooser.frontier + around_starts)
     chooser.take(chooser.frontier, _FEW_STEPS, until=1)
+    if chooser.can_take(until=1):
+        # Concepts list only their first steps, so a few others may never have been offered.
+        most = 2 * len(chooser.excerpt.stabilities)
+        chooser.take(
+            _queue_of_all(context, max(min_support, 1), most, threads), _FEW_STEPS, until=1
+        )
 
     held = chooser.excerpt.stabilities
     if ranked and all(intent in held for intent in ranked):
@@ -74,9 +82,13 @@ def _most_stable(context: Context, min_support: int, threads: int) -> list[_Labe
             )
         except TimeoutError:
             break
-        offsets, labels = intents.csr()
-        found += [tuple(labels[start:end].tolist()) for start, end in pairwise(offsets)]
+        found += _as_tuples(intents)
     return list(dict.fromkeys(found))
+
+
+def _as_tuples(intents: _core.Context) -> list[_Labels]:
+    offsets, labels = intents.csr()
+    return [tuple(labels[start:end].tolist()) for start, end in pairwise(offsets)]
 
 
 def _steps_of_the_top(context: Context, max_size: int) -> int:
@@ -90,6 +102,14 @@ def _label_queue(context: Context, min_support: int) -> _Queue:
     columns = np.flatnonzero(counts >= min_support)
     chances = np.sqrt(counts[columns] / counts.max()) / 2
     return sorted(zip((-chances).tolist(), zip(columns.tolist()), strict=True))
+
+
+def _queue_of_all(context: Context, min_support: int, max_concepts: int, threads: int) -> _Queue:
+    """Every intent, or none if there are more than `max_concepts`."""
+    if fitting_support(context, min_support, max_concepts, threads) > min_support:
+        return []
+    intents = Lattice(context, min_support, threads)._order.intents()
+    return [(0.0, labels) for labels in sorted(_as_tuples(intents))]
 
 
 class _Chooser:
@@ -113,7 +133,7 @@ class _Chooser:
 
     def take(self, queue: _Queue, max_steps: int, until: float) -> None:
         """Store concepts from the head of `queue`, until that share of size or work is spent."""
-        while queue and self._work < until * self._max_work and self._has_room(until):
+        while queue and self.can_take(until):
             batch = self._next_batch(queue)
             found = self._neighbours.around([labels for _, labels in batch], max_steps)
             for (rank, labels), concept in zip(batch, found, strict=True):
@@ -123,6 +143,10 @@ class _Chooser:
                     heapq.heappush(queue, (rank, labels))
                 elif self.excerpt.add(concept):
                     self._offer(self._neighbours_of(concept, -rank))
+
+    def can_take(self, until: float) -> bool:
+        """Whether less than that share of both size and work is spent."""
+        return self._work < until * self._max_work and self._has_room(until)
 
     def _has_room(self, share: float) -> bool:
         return not self.excerpt.is_full and self.excerpt.size < share * self._max_size

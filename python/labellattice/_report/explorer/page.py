@@ -17,8 +17,10 @@ from ..._support.options import resolve_threads
 from ..words import display_name
 from .choice import choose_concepts
 
+# Choosing a megabyte of concepts takes up to a second, and a report has much else to do.
 MAX_BYTES_OF_ONE = 1_000_000
 MAX_BYTES_OF_ALL = 3_000_000
+MAX_BYTES_ALONE = 4_000_000
 
 _SCRIPTS = ("concepts.js", "elements.js", "diagram.js", "details.js", "search.js", "explorer.js")
 
@@ -33,22 +35,18 @@ def style() -> Markup:
     return _read_asset("explorer.css")
 
 
-def embedded(
-    contexts: Sequence[Context], min_support: int = 0, n_jobs: int | None = None
-) -> Markup:
-    """The hidden element with the data of a page's explorers, in their order on the page."""
-    size = min(MAX_BYTES_OF_ONE, MAX_BYTES_OF_ALL // len(contexts))
-    threads = resolve_threads(n_jobs)
-    excerpts = ",".join(choose_concepts(each, min_support, size, threads) for each in contexts)
-    template = Markup('<template id="walk" data-excerpts="[{}]">{}</template>')
-    return template.format(excerpts, _read_asset("frame.html"))
+def embedded(contexts: Sequence[Context]) -> Markup:
+    """The hidden element with the data of a report's explorers, in their order on the page."""
+    size, threads = min(MAX_BYTES_OF_ONE, MAX_BYTES_OF_ALL // len(contexts)), resolve_threads(None)
+    return _data_element([choose_concepts(each, 0, size, threads) for each in contexts])
 
 
 def own_page(name: str, context: Context, min_support: int, n_jobs: int | None) -> str:
     """A page with one explorer, of the concepts that have at least `min_support` rows."""
     as_nonempty_context(context)
     if min_support > context.n_rows:
-        raise InputError("The iceberg has no concepts to draw. Lower min_support.")
+        raise InputError(f"No concept has as many as {min_support:,} rows. Lower min_support.")
+    excerpt = choose_concepts(context, min_support, MAX_BYTES_ALONE, resolve_threads(n_jobs))
     code = script()
     report_style = (files("labellattice._report") / "templates" / "report.css").read_text("utf-8")
     template = jinja2.Environment(autoescape=True).from_string(_read_asset("page.html"))
@@ -56,10 +54,15 @@ def own_page(name: str, context: Context, min_support: int, n_jobs: int | None) 
         title=display_name(name),
         version=__version__,
         style=Markup(report_style) + style(),
-        data=embedded([context], min_support, n_jobs),
+        data=_data_element([excerpt]),
         script=code,
         script_digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
     )
+
+
+def _data_element(excerpts: Sequence[str]) -> Markup:
+    template = Markup('<template id="walk" data-excerpts="[{}]">{}</template>')
+    return template.format(",".join(excerpts), _read_asset("frame.html"))
 
 
 def _read_asset(name: str) -> Markup:

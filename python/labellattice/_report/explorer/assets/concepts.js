@@ -93,7 +93,8 @@ class Excerpt {
       const listsAll = concept.nListed === concept.nNext;
       if (listsAll && !isWithin(missing, taken.flatMap((step) => step.labels))) return this.noRows;
     }
-    return null;
+    // Had the labels any rows, the whole lattice would have their concept.
+    return this.isWhole ? this.noRows : null;
   }
 
   // Labels whose closure is the concept: for a held one none too many, and `preferred` if possible.

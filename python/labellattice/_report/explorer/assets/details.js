@@ -86,8 +86,8 @@ function edgeNote(walk) {
   ].join("\n");
   const how = [
     remark(
-      "In Python, with labels = ll.Context(your data), this lists the concept and the largest " +
-        "ones below it:",
+      "In Python, with labels = ll.read(your file).context or ll.Context(your data), this lists " +
+        "the concept and the largest ones below it:",
     ),
     element("pre", "", element("code", "", code)),
   ];

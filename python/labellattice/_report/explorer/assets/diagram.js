@@ -16,8 +16,15 @@ class Diagram {
     Object.assign(this, { box, walk, excerpt: walk.excerpt });
     box.addEventListener("keydown", (event) => this.#onKey(event));
     new ResizeObserver(() => {
-      if (this.#cardsThatFit() !== this.#perPage) requestAnimationFrame(() => this.show());
+      if (this.#cardsThatFit() !== this.#perPage) requestAnimationFrame(() => this.#refit());
     }).observe(box);
+  }
+
+  // Even a step can change the width, by bringing on a scroll bar. The keys must go on working.
+  #refit() {
+    const hadFocus = this.box.contains(document.activeElement);
+    this.show();
+    if (hadFocus) this.focus();
   }
 
   #cardsThatFit() {
