@@ -3,7 +3,8 @@
 //! Each node adds free labels greedily, for as long as it stays frequent. Any other maximal concept
 //! below it has one of the labels that did not fit, so only those get a branch.
 //!
-//! Wide data has too many labels for that. There the search adds rows until it has enough.
+//! Wide data has too many labels for that. There the search adds rows until it has enough. A concept
+//! that has more than enough is kept only if no further label is frequent in it.
 
 use std::mem::swap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -1,4 +1,7 @@
 //! A context laid out for counting the rows that each label has in an extent.
+//!
+//! A node here holds only its extent, and reads the shared columns. The search for rules needs the
+//! overlaps of pairs of labels too, so each node of `rules::columns` holds columns of its own.
 
 use std::cmp::Reverse;
 

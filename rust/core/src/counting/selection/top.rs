@@ -3,6 +3,8 @@
 //! If fewer than `s` rows of an extent lack some label, then no concept below it that lacks the label
 //! has a stability of `s`. So the search adds such a label at once, and skips the unstable concepts
 //! between. `s` is the stability of the worst concept kept, and rises as better ones are found.
+//! The most frequent labels come first, which raises it early. Ties go by support, so below a concept
+//! with less support than the worst one kept, a stability of `s + 1` is needed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
