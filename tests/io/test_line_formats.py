@@ -143,3 +143,19 @@ def test_labels_are_read_without_the_heavy_libraries():
     )
     command = [sys.executable, "-c", code, *(INPUTS / name for name in names)]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["3 4\n0 2\n1 3\n\n", "3\t4\r\n1 2\r\n4\r\n3\r\n", "3 9\n0 2\n1\n5\n\n\n"]
+)
+def test_a_first_line_of_sizes_above_lists_of_ids_gets_a_warning(text, read):
+    with pytest.warns(ll.LabelLatticeWarning, match="line 1.*rows and labels.*delete that line"):
+        kept = read("ids.txt", text)
+    assert rows_of(read("ids.txt", text.partition("\n")[2])) == rows_of(kept)[1:]
+
+
+@pytest.mark.parametrize(
+    "text", ["2 4\n0 2\n1\n3\n", "4 5\n0 2\n1\n3\n", "3 4\n0 4\n1\n2\n", "0 1\n", "1 2\n\n"]
+)
+def test_a_first_row_of_two_ids_that_are_not_the_sizes_is_just_a_row(text, read):
+    assert read("ids.dat", text).n_rows == text.count("\n")

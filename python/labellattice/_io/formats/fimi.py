@@ -13,12 +13,13 @@ from ..._data.context import Context
 from ..._data.convert.cells import moved_labels
 from ..._data.dataset import Dataset, Origin
 from ..._data.options import Options
-from ..._support.errors import InputError
+from ..._support.errors import InputError, warn
 from ..source import Source
 
 _COMMENT = re.compile(r"^[ \t]*[#%@][^\r\n]*(?:\r\n?|\n)?", re.M)
 _HEAD = 2**16
 _ITEM = re.compile(r"\s*@ITEM=(-?[0-9]{1,18})=(.*?)\s*", re.I)
+_TWO_NUMBERS = re.compile(r"[ \t]*([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t]*[\r\n]")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,26 @@ def read_fimi(source: Source, options: Options) -> Dataset:
         return _read_spmf(text)
     cells, ids = formats.fimi_rows(text)
     context = Context._from_cells(cells, tuple(map(str, ids)))
+    _warn_of_line_of_sizes(source, text, context)
     return Dataset._from_parts("", context, Origin(format="fimi", notes=_empty_lines_note(context)))
+
+
+def _warn_of_line_of_sizes(source: Source, text: str, context: Context) -> None:
+    """Some tools put "rows labels" above the rows. It is a valid row too, so it is kept."""
+    if (first_line := _TWO_NUMBERS.match(text)) is None:
+        return
+    n_rows, n_labels = map(int, first_line.groups())
+    # An editor may have added empty lines after the last row.
+    if n_rows >= context.n_rows or context._row_lengths()[n_rows + 1 :].any():
+        return
+    counts_below = context.label_counts - context.take([0]).label_counts
+    ids_below = list(map(int, context._names_at(np.flatnonzero(counts_below))))
+    # The ids may count from 0 or from 1.
+    if ids_below and max(ids_below) - min(*ids_below, 1) < n_labels:
+        warn(
+            f'{source.path}: line 1, "{n_rows} {n_labels}", is read as a row, but looks like the '
+            "numbers of rows and labels. If so, delete that line."
+        )
 
 
 def _empty_lines_note(context: Context) -> tuple[str, ...]:
