@@ -66,7 +66,7 @@ def write_like(
         for name in added:
             if kind not in ("arff", "mulan", *TABLES):
                 raise InputError(f'the format has no room for a column "{name}". Use CSV or ARFF.')
-            if name in data.column_names or name in _label_columns(data):
+            if name in data.column_names or name in label_columns_of(data):
                 raise InputError(f'the data has a column "{name}" already. Choose another name.')
         alike = kind == data._origin.format or {kind, data._origin.format} == set(DELIMITERS)
         has_layout = layout is not None or kind not in ("arff", "fasttext", *TABLES)
@@ -105,9 +105,9 @@ def _with_own_names(labels: Context, own: Mapping[str, int]) -> Context:
     return Context._from_cells(cells, tuple(own), labels._row_names)
 
 
-def _label_columns(data: Dataset) -> Iterable[str]:
+def label_columns_of(data: Dataset) -> Iterable[str]:
     """The file's columns that hold labels. In a table that may be one column of tags."""
-    if data._origin.format in TABLES:
+    if data._origin.format in (*TABLES, None):  # A table in memory has no format.
         from .tables.columns import TableLayout
 
         if isinstance(data._origin.layout, TableLayout):

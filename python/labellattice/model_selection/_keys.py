@@ -17,7 +17,7 @@ from .._data.tables.table import is_text
 from .._io.reading import read_with
 from .._io.source import prefix_errors_with
 from .._io.tables.text import as_text
-from .._io.write_back import has_columns
+from .._io.write_back import has_columns, label_columns_of
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
 from ._rows import header_of
@@ -91,6 +91,8 @@ def column_named(labels: LabelData, name: str, option: str) -> NDArray[Any]:
     with prefix_errors_with(labels._source_name):
         if name in labels.label_names and has_columns(labels) and name not in columns.names():
             raise InputError(f'"{name}" for {option} is a label. Name another column.')
+        if name in label_columns_of(labels) and name not in columns.names():
+            raise InputError(f'"{name}" for {option} holds the labels. Name another column.')
         if name in columns.line_columns():
             raise InputError(f'"{name}" for {option} differs within a row. Name another column.')
         return columns.column(find_column(name, columns.names(), option))

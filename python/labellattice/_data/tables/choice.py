@@ -45,7 +45,7 @@ def read_table(table: Table, options: Options) -> tuple[Plan, Found]:
 
 def plan_for(table: Table, options: Options) -> Plan:
     """Follow the options, and infer what they leave open."""
-    forms = _MEANT_BY.get(options.form) or (str(options.form),)
+    forms = _allowed_forms(options)
     named = _named_columns(table, options)
     id_columns = ids.id_columns_of(table, options, named)
     if both := set(named) & set(id_columns):
@@ -61,6 +61,10 @@ def plan_for(table: Table, options: Options) -> Plan:
     if plan.form == "tags":
         return long.with_long_form(table, tags.with_separator(table, plan, options), options)
     return replace(plan, id_columns=id_columns or ids.object_names(table, plan))
+
+
+def _allowed_forms(options: Options) -> Sequence[str]:
+    return _MEANT_BY.get(options.form) or (str(options.form),)
 
 
 def _choose(table: Table, forms: Sequence[str], free: Sequence[str], options: Options) -> list[Fit]:
@@ -105,6 +109,16 @@ def _check_distinct(table: Table, plan: Plan) -> None:
             )
 
 
+def _reserved_label_columns(table: Table, options: Options) -> list[str]:
+    """The columns that look like labels, but that an option such as `groups` has taken."""
+    reserved = [name for name in options.reserved if name in table.cells]
+    if not reserved:
+        return []
+    forms = _allowed_forms(options)
+    fits = [fit for form in forms for fit in FORMS[form].find(table, reserved, options)]
+    return [name for name in reserved if any(name in fit.columns for fit in fits)]
+
+
 def _no_labels_error(table: Table, free: Sequence[str], options: Options) -> NoLabelsError:
     texts = [name for name in free if is_text(table.cells[name])]
     if survey.has_second_header(table, texts):
@@ -119,6 +133,13 @@ def _no_labels_error(table: Table, free: Sequence[str], options: Options) -> NoL
         *counts.proposals(table, free),
         *categories.proposals(table, free),
     ]
+    if reserved := _reserved_label_columns(table, options):
+        return NoLabelsError(
+            f"the labels seem to be in {quote_names(reserved)}, which an option such as groups "
+            "sets apart from them",
+            proposals,
+            f"Give that option another column, or name the labels with {LABEL_COLUMNS}.",
+        )
     sought = f'the form "{options.form}"' if options.form else "0 and 1 or lists of tags"
     return NoLabelsError(
         f"no column holds {sought}; the columns are {quote_names(table.cells) or 'none'}",
