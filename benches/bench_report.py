@@ -28,9 +28,9 @@ def test_delicious_against_count(record, tmp_path):
         counts.append(run_python("-m", "labellattice", "count", file).seconds)
         reports.append(run_python("-m", "labellattice", "report", file, "-o", page).seconds)
     detail = f"{min(reports):.3g} s against {min(counts):.3g} s"
-    record("report over count, delicious", min(reports) / min(counts), detail=detail)
-    record("report, delicious", min(reports), "s")
-    record("report's size, delicious", page.stat().st_size / 1e6, "MB")
+    record("Report time over count time, delicious", min(reports) / min(counts), detail=detail)
+    record("`labellattice report delicious.arff`", min(reports), "s")
+    record("Size of that report", page.stat().st_size / 1e6, "MB")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,10 @@ def test_delicious_against_count(record, tmp_path):
             "1,000,000 × 30,000",
             "ll.datasets.make_tags(10**6, 30_000, cardinality=5, random_state=0)",
         ),
-        ("1,000 × 30,000, 10% ones", "np.random.default_rng(0).random((1000, 30_000)) < 0.1"),
+        (
+            "1,000 × 30,000, 10% of cells set",
+            "np.random.default_rng(0).random((1000, 30_000)) < 0.1",
+        ),
         ("1,000,000 × 30,000 with texts and authors", WITH_COLUMNS),
     ],
     ids=["dense", "large", "wide", "columns"],
@@ -51,4 +54,4 @@ def test_it_ends(record, case, code):
     seconds, size, estimated = run.out.split()
     count = "estimated" if estimated == "True" else "exact"
     detail = f"page {float(size):.2f} MB, peak {run.megabytes:,.0f} MB, count {count}"
-    record(f"report, {case}", float(seconds), "s", detail=detail)
+    record(f"Report, {case}", float(seconds), "s", detail=detail)
