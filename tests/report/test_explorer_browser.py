@@ -201,6 +201,13 @@ def test_the_keys_go_on_working_when_the_width_changes(walk):
     assert page.press(UP) == "Up to sea: 9 rows"
 
 
+def test_the_rows_of_a_next_label_stand_beside_the_first_line_of_its_name(walk):
+    page = walk(3 * [{"sea"}] + [{"sea", 20 * "long"}], NARROW)
+    name, rows, _ = page.browser.find_elements(CSS, ".walk-step > *")
+    assert name.rect["height"] > rows.rect["height"]
+    assert name.rect["y"] == rows.rect["y"]
+
+
 def test_an_iceberg_counts_the_neighbours_that_it_leaves_out(walk):
     page = walk(PHOTOS, min_support=2)
     assert page.texts(".walk-below") == ["1 neighbour below, 1 not on this page"]

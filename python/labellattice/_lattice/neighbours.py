@@ -19,8 +19,9 @@ class Surroundings(NamedTuple):
             are left. A step has a support, the labels that each lead there, and the commoner labels
             that come with them. Without any of those, it ends directly below.
         n_next: How many labels are on some of the rows, but not on all.
-        n_below: How many concepts with rows lie directly below, or `None` if the rows are so long
-            that counting them would be slow.
+        n_below: How many concepts with rows lie directly below, or `None` if the rows are so long,
+            or the labels so deeply nested, that counting them would be slow. There may then be
+            fewer `steps` than were asked for.
         work: About how many entries were read. It is the same on every machine.
     """
 

@@ -14,6 +14,11 @@ const MAX_ABOVE: usize = 128;
 /// one in the concept's rows.
 const FREE_STEPS: usize = 100_000;
 const STEPS_PER_ONE: usize = 8;
+/// Deeply nested labels are compared with each other on every row. Past this many comparisons, and
+/// `COMPARISONS_PER_ONE` more for each one, only the `ALWAYS_FOLLOWED` commonest labels go on.
+const FREE_COMPARISONS: usize = 10_000_000;
+const COMPARISONS_PER_ONE: usize = 24;
+const ALWAYS_FOLLOWED: usize = 24;
 
 /// Where one more label leads from a concept.
 #[derive(Debug, PartialEq, Eq)]
@@ -146,7 +151,7 @@ impl Neighbours {
 
         let classes = self.classes(&intent, &mut scratch.class_of_set, &mut work);
         let above = upper_covers(&classes, &intent, support, &mut work);
-        let n_below = (next.len() == n_next).then_some(n_covers);
+        let n_below = n_covers.filter(|_| next.len() == n_next);
         Surroundings { intent, support, above, steps, n_next, n_below, work }
     }
 
@@ -196,21 +201,22 @@ impl Neighbours {
 }
 
 /// The first steps that the labels `next` take from the concept of `rows`, and how many of all their
-/// steps end directly below it.
+/// steps end directly below it, unless that would be slow.
 fn steps(
     rows: &Context,
     support: u32,
-    next: &[u32],
+    mut next: &[u32],
     max_steps: usize,
     scratch: &mut Scratch,
     work: &mut usize,
-) -> (Vec<Step>, usize) {
+) -> (Vec<Step>, Option<usize>) {
     let Scratch { rows_of_label, is_in_set, place_of_label, .. } = scratch;
     let count = |label: u32| rows_of_label[label as usize];
     (1..).zip(next).for_each(|(place, &label)| place_of_label[label as usize] = place);
     // For each label, the others that have been on all of its rows so far.
     let mut companions: Vec<u32> = Vec::new();
     let mut ranges: Vec<Option<Range<usize>>> = vec![None; next.len()];
+    let max_work = *work + FREE_COMPARISONS + COMPARISONS_PER_ONE * rows.n_ones();
     for row in rows.rows() {
         row.iter().for_each(|&label| is_in_set[label as usize] = true);
         for &label in row {
@@ -235,8 +241,13 @@ fn steps(
             }
         }
         row.iter().for_each(|&label| is_in_set[label as usize] = false);
+        if *work > max_work && next.len() > ALWAYS_FOLLOWED {
+            next[ALWAYS_FOLLOWED..].iter().for_each(|&label| place_of_label[label as usize] = 0);
+            next = &next[..ALWAYS_FOLLOWED];
+        }
     }
 
+    let follows_all = next.len() == ranges.len();
     let (mut steps, mut n_covers) = (Vec::new(), 0);
     for (&label, range) in next.iter().zip(ranges) {
         place_of_label[label as usize] = 0;
@@ -251,7 +262,7 @@ fn steps(
             steps.push(Step { support: count(label), labels, implied });
         }
     }
-    (steps, n_covers)
+    (steps, follows_all.then_some(n_covers))
 }
 
 /// The concepts directly above are the largest parts of `intent` that rows outside the concept have.
@@ -388,6 +399,17 @@ mod tests {
         fn neighbours_among_tags(context in tags(100, 80, 3), max_steps in 1..40usize, seed: u64) {
             check(&context, max_steps, seed)?;
         }
+    }
+
+    #[test]
+    fn nested_labels_take_bounded_work_and_keep_their_first_steps() {
+        let mut chain = Context::new(600);
+        (1..=600).for_each(|length| chain.push_row(0..length));
+        let found = Neighbours::new(&chain).around(&[vec![]], 600, 1, &Control::default()).unwrap();
+        assert!(found[0].work < FREE_COMPARISONS + 2 * COMPARISONS_PER_ONE * chain.n_ones());
+        assert_eq!((found[0].n_next, found[0].n_below), (599, None));
+        let step = |at| Step { support: 600 - at, labels: vec![at], implied: (1..at).collect() };
+        assert_eq!(found[0].steps, (1..=ALWAYS_FOLLOWED as u32).map(step).collect::<Vec<_>>());
     }
 
     #[test]
