@@ -1,6 +1,7 @@
 """Find what is bought together, mine association rules, and check them on held-out baskets."""
 
 import argparse
+import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -52,4 +53,7 @@ if __name__ == "__main__":
     parser.add_argument("--min-confidence", type=float, default=0.5, help="(default: 0.5)")
     options = parser.parse_args()
     folder = Path(mkdtemp(prefix="labellattice-"))
-    main(options.file or samples.baskets(folder), options.min_confidence, folder)
+    try:
+        main(options.file or samples.baskets(folder), options.min_confidence, folder)
+    except ll.LabelLatticeError as error:
+        sys.exit(str(error))

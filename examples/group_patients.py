@@ -4,6 +4,7 @@ The table has a column for each label, with 1, 0, or -1 for uncertain. An empty 
 """
 
 import argparse
+import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -70,4 +71,7 @@ if __name__ == "__main__":
     parser.add_argument("--labels", nargs="+", help="the label columns, if others hold 0 and 1 too")
     options = parser.parse_args()
     folder = Path(mkdtemp(prefix="labellattice-"))
-    main(options.file or samples.scans(folder), options.groups, options.labels, folder)
+    try:
+        main(options.file or samples.scans(folder), options.groups, options.labels, folder)
+    except ll.LabelLatticeError as error:
+        sys.exit(str(error))

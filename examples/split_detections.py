@@ -38,9 +38,8 @@ def main(path: Path, groups: str | None, folder: Path) -> None:
     command = ["split", str(path), "--sizes", "80%,20%", "--seed", "0", "-o", str(folder)]
     if groups:
         command += ["--groups", groups]
-    subprocess.run(
-        [sys.executable, "-m", "labellattice", *command], check=True, stdout=subprocess.DEVNULL
-    )
+    if subprocess.call([sys.executable, "-m", "labellattice", *command], stdout=subprocess.DEVNULL):
+        sys.exit("The parts were not written.")
 
 
 if __name__ == "__main__":
@@ -49,4 +48,7 @@ if __name__ == "__main__":
     parser.add_argument("--groups", help="a field of the images to keep together, such as video_id")
     options = parser.parse_args()
     folder = Path(mkdtemp(prefix="labellattice-"))
-    main(options.file or samples.harbour(folder), options.groups, folder)
+    try:
+        main(options.file or samples.harbour(folder), options.groups, folder)
+    except ll.LabelLatticeError as error:
+        sys.exit(str(error))

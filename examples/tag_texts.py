@@ -1,6 +1,7 @@
 """Train a tagger on a file of tagged texts, tune it for F1, and test it on held-out rows."""
 
 import argparse
+import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -47,4 +48,7 @@ if __name__ == "__main__":
     parser.add_argument("--text", default="text", help="the column of texts (default: text)")
     options = parser.parse_args()
     folder = Path(mkdtemp(prefix="labellattice-"))
-    main(options.file or samples.tickets(folder), options.text, folder)
+    try:
+        main(options.file or samples.tickets(folder), options.text, folder)
+    except ll.LabelLatticeError as error:
+        sys.exit(str(error))

@@ -4,6 +4,7 @@ The scores must be for rows that the model was not trained on.
 """
 
 import argparse
+import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -19,9 +20,12 @@ def main(labels_path: Path, scores_path: Path, groups: str | None, folder: Path)
     data = ll.read(labels_path)
     # Columns are matched to the labels by name, and rows by position. The commands
     # `labellattice evaluate` and `labellattice issues` can also match rows by a column of ids.
-    scores = pl.read_csv(scores_path, infer_schema_length=None)
+    try:
+        scores = pl.read_csv(scores_path, infer_schema_length=None)
+    except (OSError, pl.exceptions.PolarsError) as error:
+        sys.exit(f"Cannot read {scores_path} as a CSV file: {error}")
     if len(scores) != data.n_rows:
-        raise SystemExit(f"There are {len(scores):,} rows of scores for {data.n_rows:,} of labels.")
+        sys.exit(f"There are {len(scores):,} rows of scores for {data.n_rows:,} of labels.")
 
     # Half of the rows tune the rule, and the other half measure it.
     tune, test = split(data, [0.5, 0.5], groups=groups, random_state=0)
@@ -59,4 +63,7 @@ if __name__ == "__main__":
     folder = Path(mkdtemp(prefix="labellattice-"))
     if not options.labels:
         options.labels, options.scores = samples.scored_photos(folder)
-    main(options.labels, options.scores, options.groups, folder)
+    try:
+        main(options.labels, options.scores, options.groups, folder)
+    except ll.LabelLatticeError as error:
+        sys.exit(str(error))

@@ -61,6 +61,33 @@ def test_a_script_is_listed_and_uses_only_public_names(script):
             assert not re.search(r"(^|\.)_", name)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("tag_texts.py tiny.csv", "too few"),
+        ("group_patients.py tiny.csv --groups text", "too few"),
+        ("basket_rules.py absent.csv", "no such file"),
+        ("split_detections.py absent.json", "no such file"),
+        ("use_own_scores.py absent.csv tiny.csv", "no such file"),
+        ("use_own_scores.py tiny.csv absent.csv", "Cannot read absent.csv"),
+    ],
+)
+@pytest.mark.slow
+def test_bad_input_gives_a_message_and_no_traceback(arguments, message, tmp_path):
+    (tmp_path / "tiny.csv").write_text("text,tags\nhigh tide,sea|sun\ncalm,sea\nhot,sun\n")
+    name, *rest = arguments.split()
+    done = subprocess.run(
+        [sys.executable, "-B", EXAMPLES / name, *rest],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path), "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
 def check_tagger(out, folder, path, least_gain):
     data, lines = ll.read(path), json_lines(folder / "predictions.jsonl")
     pairs = [(set(data.intent([line["row"]])), set(line["tags"])) for line in lines]
