@@ -58,10 +58,11 @@ def _append(document: dict[str, Any], other: dict[str, Any]) -> None:
     if _names_by_id(document) != _names_by_id(other):
         raise InputError(f"its categories are not those of the first file. {_REMEDY}")
     for key, value in other.items():
-        own, new = document.setdefault(key, value), value
+        own = document.setdefault(key, value)
         are_lists = isinstance(own, list) and isinstance(value, list)
         if own is value or key == "categories" or not are_lists:
             continue
+        new = value
         if key != "images" and all(_field(record, "image_id") is None for record in value):
             # What belongs to no image, such as a licence, may be in both files.
             known = {json.dumps(record, sort_keys=True) for record in own}

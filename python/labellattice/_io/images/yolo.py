@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import yaml
@@ -16,13 +16,10 @@ from ..._data.dataset import Dataset, Origin
 from ..._data.options import Options
 from ..._support.errors import InputError, TooLargeError, warn
 from ..._support.forks import check_polars_can_run
-from ..folders import files_under
 from ..source import Source, load, prefix_errors_with, read_bytes
+from .yolo_files import SPLITS, Image, images_in, is_label_file, listed_images, locate_entry
 
-_IMAGES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".avif", ".dng"}
 _NAME_FILES = ("classes.txt", "labels.txt", "obj.names", "classes.names")
-_SPLITS = ("train", "val", "valid", "test")
-_NOT_LABELS = re.compile(rf"(readme.*|licen[sc]e|classes|labels|{'|'.join(_SPLITS)})\.txt", re.I)
 _BOX = re.compile(r"\s*([0-9]{1,9})(\.0*)?(\s+[-+0-9.eE]+){4,}\s*")
 _MAX_YAML_BYTES = 2**20
 
@@ -43,16 +40,9 @@ class YoloSource(NamedTuple):
     """The text of the YAML file, if there is one."""
 
 
-class _Image(NamedTuple):
-    path: Path
-    """Of the image, or of its label file if the images are not there."""
-    label_file: Path | None
-    split: str | None = None
-
-
 def is_yolo_folder(files: Sequence[Path]) -> bool:
     """Whether it has label files, judged by the first line that any of them has."""
-    for path in islice(filter(_is_label_file, files), 1000):
+    for path in islice(filter(is_label_file, files), 1000):
         with prefix_errors_with(path):
             if line := read_bytes(path).removeprefix(b"\xef\xbb\xbf").strip().partition(b"\n")[0]:
                 return b"." in line and re.fullmatch(_BOX.pattern.encode(), line) is not None
@@ -64,7 +54,7 @@ def read_yolo_folder(folder: Path, options: Options) -> Dataset:
     absolute = Path(os.path.abspath(folder))
     # The names may be above the folder, as for "labels/train", "train/labels" or "train".
     is_inner = not {"labels", "images"}.isdisjoint(absolute.parts[-2:])
-    n_above = 2 if is_inner else int(absolute.name in _SPLITS)
+    n_above = 2 if is_inner else int(absolute.name in SPLITS)
     names, names_file, text = None, None, ""
     for place in (folder, *absolute.parents[:n_above]):
         for path in sorted([*place.glob("*.yaml"), *place.glob("*.yml")]):
@@ -72,7 +62,7 @@ def read_yolo_folder(folder: Path, options: Options) -> Dataset:
                 source = load(path)
                 if re.search(rb"(?m)^names\s*:", source.data) and names is None:
                     settings = _settings(source, options)
-                    if place == folder and any(settings.get(split) for split in _SPLITS):
+                    if place == folder and any(settings.get(split) for split in SPLITS):
                         data = read_yolo(source, options)
                         files = (path, *data._origin.files)
                         return data._replace(origin=replace(data._origin, files=files))
@@ -83,34 +73,34 @@ def read_yolo_folder(folder: Path, options: Options) -> Dataset:
                 with prefix_errors_with(path):
                     lines = load(path).text(options.encoding).strip().splitlines()
                 names, names_file = dict(enumerate(map(str.strip, lines))), path
-    images = _images_in(absolute)
+    images = images_in(absolute)
     also_read = [names_file] if names_file else []
-    return _dataset(folder, absolute, images, names, text, also_read, options)
+    return _read_label_files(folder, absolute, images, names, text, also_read, options)
 
 
 def read_yolo(source: Source, options: Options) -> Dataset:
     """The images of all the splits that a `data.yaml` lists, each once."""
     settings, home = _settings(source, options), Path(os.path.abspath(source.path)).parent
-    images: dict[Path, _Image] = {}
+    images: dict[Path, Image] = {}
     lacking, listings = [], []
-    for split in _SPLITS:
+    for split in SPLITS:
         entries = settings.get(split) or []
         for entry in entries if isinstance(entries, list) else [entries]:
             if not isinstance(entry, str):
                 raise InputError(f'"{split}" is not a path or a list of paths. Correct it.')
             if entry in ("null", "~"):
                 continue
-            if (place := _find(entry, home, settings.get("path"))) is None:
+            if (place := locate_entry(entry, home, settings.get("path"))) is None:
                 lacking.append(f'"{entry}" for "{split}"')
                 continue
             if place.is_file():
                 listings.append(place)
             for image in (
-                _listed_images(place, home, options) if place.is_file() else _images_in(place)
+                listed_images(place, home, options) if place.is_file() else images_in(place)
             ):
                 images.setdefault(image.path, image._replace(split=split))
-    if not any(settings.get(split) for split in _SPLITS):
-        images = {image.path: image for image in _images_in(home)}
+    if not any(settings.get(split) for split in SPLITS):
+        images = {image.path: image for image in images_in(home)}
     if lacking and not images:
         raise InputError(
             f"there is no {' or '.join(lacking)}. Correct the paths, or give the folder of "
@@ -119,7 +109,9 @@ def read_yolo(source: Source, options: Options) -> Dataset:
     if lacking:
         warn(f"{source.path}: there is no {' or '.join(lacking)}, so those images are left out.")
     names, text = _class_names(settings), source.text(options.encoding)
-    return _dataset(source.path, home, list(images.values()), names, text, listings, options)
+    return _read_label_files(
+        source.path, home, list(images.values()), names, text, listings, options
+    )
 
 
 def _settings(source: Source, options: Options) -> dict[str, Any]:
@@ -146,70 +138,6 @@ def _class_names(settings: dict[str, Any]) -> dict[int, str]:
     return dict(sorted((int(key), name) for key, name in by_id.items()))
 
 
-def _find(entry: str, home: Path, root: object) -> Path | None:
-    """Where an entry points. Exports often keep the paths of the machine that made them."""
-    parts = PureWindowsPath(entry).parts
-    places = [home / root / entry] if isinstance(root, str) else []
-    places += [home / entry, *(home.joinpath(*parts[at:]) for at in range(len(parts)))]
-    for place in (Path(os.path.normpath(place)) for place in places):
-        if os.path.exists(place) or os.path.isdir(swap_folder(place, "images", "labels")):
-            return place
-    return None
-
-
-def swap_folder(path: Path, old: str, new: str) -> Path:
-    """The path with its last folder `old` changed to `new`."""
-    before, found, after = f"{path}{os.sep}".rpartition(f"{os.sep}{old}{os.sep}")
-    return Path(f"{before}{os.sep}{new}{os.sep}{after}") if found else path
-
-
-def _is_label_file(path: Path) -> bool:
-    return path.suffix == ".txt" and not _NOT_LABELS.fullmatch(path.name)
-
-
-def _label_files_of(image: Path) -> tuple[Path, Path]:
-    beside = image.with_suffix(".txt")
-    return swap_folder(beside, "images", "labels"), beside
-
-
-def _images_in(folder: Path) -> list[_Image]:
-    """Those of a folder of images or of labels. Without the images, each label file is one."""
-    twins = dict.fromkeys(
-        [folder, swap_folder(folder, "images", "labels"), swap_folder(folder, "labels", "images")]
-    )
-    files = dict.fromkeys(path for twin in twins if twin.is_dir() for path in files_under(twin))
-    label_files = list(filter(_is_label_file, files))
-    # Any name will do for the label file of an image, even "train.txt".
-    images = [
-        _Image(path, next(filter(files.__contains__, _label_files_of(path)), None))
-        for path in files
-        if path.suffix.lower() in _IMAGES
-    ]
-    used = {image.label_file for image in images}
-    if not any(used) and label_files:
-        return [_Image(path, path) for path in label_files]
-    if spare := [path for path in label_files if path not in used]:
-        more = f", as are {len(spare) - 1:,} more" if len(spare) > 1 else ""
-        warn(f"{spare[0]} has no image, so it is left out{more}.")
-    return images
-
-
-def _listed_images(listing: Path, home: Path, options: Options) -> Iterator[_Image]:
-    with prefix_errors_with(listing):
-        lines = load(listing).text(options.encoding).splitlines()
-    for line in filter(None, map(str.strip, lines)):
-        image = Path(os.path.normpath(listing.parent / line))
-        label_file = next(filter(os.path.isfile, _label_files_of(image)), None)
-        if label_file is None and not os.path.isfile(image):
-            if (folder := _find(str(PureWindowsPath(line).parent.as_posix()), home, None)) is None:
-                raise InputError(
-                    f'{listing.name} lists "{line:.100}", which is not there. Correct it.'
-                )
-            image = folder / PureWindowsPath(line).name
-            label_file = next(filter(os.path.isfile, _label_files_of(image)), None)
-        yield _Image(image, label_file)
-
-
 def _classes_in(path: Path, names: dict[int, str] | None, options: Options) -> list[int]:
     classes = []
     with prefix_errors_with(path):
@@ -230,10 +158,10 @@ def _classes_in(path: Path, names: dict[int, str] | None, options: Options) -> l
     return classes
 
 
-def _dataset(
+def _read_label_files(
     path: Path,
     home: Path,
-    images: Sequence[_Image],
+    images: Sequence[Image],
     names: dict[int, str] | None,
     settings: str,
     also_read: list[Path],

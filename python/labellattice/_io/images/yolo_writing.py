@@ -12,7 +12,8 @@ import yaml
 
 from ..._data.dataset import Dataset
 from ..._support.errors import InputError, TooLargeError, warn
-from .yolo import YoloSource, swap_folder
+from .yolo import YoloSource
+from .yolo_files import swap_folder
 
 _ROLES = ("train", "val", "test")
 _RANK_OF_NAME = {"train": 0, "val": 1, "valid": 1, "validation": 1, "dev": 1, "test": 2}
