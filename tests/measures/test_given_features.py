@@ -141,3 +141,8 @@ def test_chosen_pairs_and_one_seed_give_one_result():
 def test_too_many_models_are_refused():
     with pytest.raises(ll.TooLargeError, match=r"42,930 models.*strongest_pairs"):
         performance_difference(np.zeros((53, 1)), np.eye(53))
+
+
+def test_pairs_given_as_a_number_are_refused():
+    with pytest.raises(ll.InputError, match="list of pairs"):
+        ll.dependence.performance_difference([[0], [1]], [[0, 1], [1, 0]], pairs=3)

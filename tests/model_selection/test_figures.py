@@ -63,7 +63,8 @@ def test_the_figure_of_a_relabelling():
 
 
 def test_bad_input():
-    for draw in ll.plot.split, ll.plot.threshold_sweep:
+    plot = ll.plot
+    for draw in plot.split, plot.threshold_sweep, plot.chain_plan, plot.critical_difference:
         with pytest.raises(ll.InputError, match="draws a result of"):
             draw(np.eye(3))
     with pytest.raises(ll.InputError, match='"folds"'):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rich.cells import cell_len, set_cell_size
@@ -57,6 +58,14 @@ def plain_text_props() -> dict[str, Any]:
     """Text properties for users' names: "$" starts no mathematics, and any script finds a font."""
     fonts = [*mpl.rcParams["font.family"], *_installed_fallbacks()]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
+
+
+def add_plain_legend(ax: Axes, keys: Sequence[Artist], names: Sequence[str], **place: Any) -> None:
+    """A legend that shows users' names as they are."""
+    # Matplotlib leaves out a name that starts with "_", so the names are set afterwards.
+    legend = ax.legend(keys, ["-"] * len(keys), frameon=False, fontsize=8, **place)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, **plain_text_props())
 
 
 def new_figure(width: float, height: float) -> Figure:

@@ -24,6 +24,8 @@ from .._support.progress import ProgressBar
 from ._features import checked_features_for, explain_bad_features
 from ._labels import Label, label_position
 
+_GIVE_PAIRS = 'Give a list of pairs, such as [("sea", "sun")].'
+
 
 def performance_difference(
     X: Any,
@@ -78,10 +80,10 @@ def performance_difference(
     random = np.random.default_rng(resolve_seed(random_state))
     model = clone_with_seed(_classifier_or_default(estimator, X), int(random.integers(2**31)))
 
-    columns = context._with_row_names(None).transpose()
+    rows_of_label = context._with_row_names(None).transpose()
     halvings = (np.array_split(random.permutation(context.n_rows), 2) for _ in range(n_repeats))
     jobs = (
-        delayed(_score_fold)(model, X, columns, chosen, train, test)
+        delayed(_score_fold)(model, X, rows_of_label, chosen, train, test)
         for halves in halvings
         for train, test in itertools.permutations(halves)
     )
@@ -108,6 +110,8 @@ def _choose_pairs(context: Context, pairs: Any, n_folds: int, max_models: int) -
     """The columns of each pair, if their models are not too many."""
     if pairs is None:
         n_labels, n_pairs = context.n_labels, context.n_labels * (context.n_labels - 1) // 2
+    elif not isinstance(pairs, Iterable):
+        raise InputError(f"pairs is {pairs!r:.60}. {_GIVE_PAIRS}")
     else:
         given = pairs.select(pairs.columns[:2]).rows() if isinstance(pairs, pl.DataFrame) else pairs
         positions = np.array([_pair_positions(context, pair) for pair in given], dtype=np.int64)
@@ -124,7 +128,7 @@ def _choose_pairs(context: Context, pairs: Any, n_folds: int, max_models: int) -
 
 def _pair_positions(context: Context, pair: Any) -> list[int]:
     if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
-        raise InputError(f'pairs holds {pair!r}. Give a list of pairs, such as [("sea", "sun")].')
+        raise InputError(f"pairs holds {pair!r}. {_GIVE_PAIRS}")
     return [label_position(context, label) for label in pair]
 
 

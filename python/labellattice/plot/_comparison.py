@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props, shorten_name
+from .._support.errors import InputError
 
 if TYPE_CHECKING:
     from ..classifiers import Comparison
@@ -30,6 +31,10 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
         >>> comparison = compare([BinaryRelevance(tree), LabelPowerset(tree)], (X, Y))
         >>> ax = critical_difference(comparison)
     """
+    from ..classifiers import Comparison
+
+    if not isinstance(comparison, Comparison):
+        raise InputError("This figure draws a result of classifiers.compare.")
     names, ranks = comparison.ranks["method"].to_list(), comparison.ranks["rank"].to_list()
     count, difference = len(names), comparison.critical_difference
     groups = _inseparable_groups(ranks, difference)

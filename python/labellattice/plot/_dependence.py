@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -34,6 +34,13 @@ _MAX_NAMED = 80
 _MAX_WITH_NUMBERS = 12
 
 
+class _HeatMap(NamedTuple):
+    names: Names
+    matrix: NDArray[np.float64]
+    caption: str
+    is_signed: bool
+
+
 def dependence(
     labels: LabelData,
     *,
@@ -60,9 +67,9 @@ def dependence(
     context = as_nonempty_context(labels)
     max_labels = checked_count(max_labels, "max_labels", _MAX_LABELS)
     if isinstance(measure, str):
-        names, matrix, caption = _compute_matrix(context, measure, max_labels)
+        names, matrix, caption, is_signed = _compute_matrix(context, measure, max_labels)
     else:
-        names, matrix, caption = _check_and_trim_matrix(context, measure, max_labels)
+        names, matrix, caption, is_signed = _check_and_trim_matrix(context, measure, max_labels)
     n = len(names)
     order, branches = cluster_labels(matrix)
     cells = np.ma.masked_array(matrix[np.ix_(order, order)], np.eye(n, dtype=bool))
@@ -74,10 +81,9 @@ def dependence(
             side + longest_name_inches(ticks) + 1.3, 1.15 * side + longest_name_inches(ticks) + 0.6
         )
 
-    signed = caption == "correlation" or matrix.min() < 0
     largest = float(np.abs(cells.filled(0)).max()) or 1.0
-    colours = mpl.colormaps["RdBu" if signed else "Blues"].with_extremes(bad=PALE)
-    least = -largest if signed else 0.0
+    colours = mpl.colormaps["RdBu" if is_signed else "Blues"].with_extremes(bad=PALE)
+    least = -largest if is_signed else 0.0
     image = ax.imshow(cells, colours, vmin=least, vmax=largest, interpolation="none")
     tree_height = 0.12 * n
     branches[..., 1] = -0.5 - tree_height * branches[..., 1]
@@ -103,9 +109,7 @@ def dependence(
     return ax
 
 
-def _compute_matrix(
-    context: Context, measure: str, n: int
-) -> tuple[Names, NDArray[np.float64], str]:
+def _compute_matrix(context: Context, measure: str, n: int) -> _HeatMap:
     if measure not in _MEASURES:
         raise InputError(
             f'measure is "{measure}". Give "correlation", "mutual_information" or an array.'
@@ -116,12 +120,12 @@ def _compute_matrix(
         names = tuple(dict.fromkeys(pairs.to_numpy().ravel().tolist()))[:n]
         context = context.select(names)
     function, caption = _MEASURES[measure]
-    return context.label_names, function(context), caption
+    matrix = function(context)
+    is_signed = function is correlation or matrix.min() < 0
+    return _HeatMap(context.label_names, matrix, caption, is_signed)
 
 
-def _check_and_trim_matrix(
-    context: Context, values: ArrayLike, n: int
-) -> tuple[Names, NDArray[np.float64], str]:
+def _check_and_trim_matrix(context: Context, values: ArrayLike, n: int) -> _HeatMap:
     matrix, side = np.asarray(values), context.n_labels
     numeric = matrix.dtype.kind in "biuf" and np.isfinite(matrix).all()
     if not numeric or matrix.shape != (side, side) or not np.allclose(matrix, matrix.T):
@@ -132,4 +136,5 @@ def _check_and_trim_matrix(
     strengths = np.abs(matrix, dtype=np.float64)
     np.fill_diagonal(strengths, 0)
     kept = np.sort(np.argsort(-strengths.max(axis=1), kind="stable")[:n])
-    return context._names_at(kept), matrix[np.ix_(kept, kept)].astype(np.float64), "dependence"
+    matrix = matrix[np.ix_(kept, kept)].astype(np.float64)
+    return _HeatMap(context._names_at(kept), matrix, "dependence", is_signed=matrix.min() < 0)

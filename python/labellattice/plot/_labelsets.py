@@ -30,8 +30,8 @@ _CELL_INCHES = 0.23
 _BAR_HEIGHT = 7.0
 _BAR_WIDTH = 4.0
 _MAX_CELLS = 200
-_UPRIGHT_BELOW = 1000
-_NUMBER: dict[str, Any] = {"fontsize": 7, "color": INK, "textcoords": "offset points"}
+_LEAST_ROTATED_COUNT = 1000
+_COUNT_STYLE: dict[str, Any] = {"fontsize": 7, "color": INK, "textcoords": "offset points"}
 
 
 def labelsets(
@@ -72,7 +72,7 @@ def labelsets(
 
     # The captions need the width of eight labelsets, even if fewer are shown.
     right = max(len(counts), 8) + _BAR_WIDTH + 3
-    top = -_BAR_HEIGHT - (3.5 if counts[0] >= _UPRIGHT_BELOW else 1.8)
+    top = -_BAR_HEIGHT - (3.5 if counts[0] >= _LEAST_ROTATED_COUNT else 1.8)
     is_new = ax is None
     ax = ax or new_axes(1, 1)
     ax.set(xlim=(-0.7, right), ylim=(len(names) - 0.4, top), xticks=[])
@@ -131,11 +131,11 @@ def _draw_dots(ax: Axes, dots: NDArray[np.bool_], others: NDArray[np.int64]) -> 
 def _draw_labelset_bars(ax: Axes, counts: NDArray[np.int64]) -> None:
     base, heights = -0.8, _BAR_HEIGHT * counts / counts.max()
     ax.bar(range(len(counts)), -heights, 0.7, base, color=BLUE)
-    rotation = 90 if counts[0] >= _UPRIGHT_BELOW else 0
+    rotation = 90 if counts[0] >= _LEAST_ROTATED_COUNT else 0
     for x, (count, height) in enumerate(zip(counts, heights, strict=True)):
         top = (x, base - height)
         ax.annotate(
-            f"{count:,}", top, (0, 2), ha="center", va="bottom", rotation=rotation, **_NUMBER
+            f"{count:,}", top, (0, 2), ha="center", va="bottom", rotation=rotation, **_COUNT_STYLE
         )
     caption = "rows with exactly\nthese labels"
     ax.text(
@@ -154,5 +154,5 @@ def _draw_label_bars(ax: Axes, totals: NDArray[np.int64], left: float) -> None:
     widths = _BAR_WIDTH * totals / totals.max()
     ax.barh(range(len(totals)), widths, 0.6, left, color=GREY)
     for y, (total, width) in enumerate(zip(totals, widths, strict=True)):
-        ax.annotate(f"{total:,}", (left + width, y), (2, 0), va="center", **_NUMBER)
+        ax.annotate(f"{total:,}", (left + width, y), (2, 0), va="center", **_COUNT_STYLE)
     ax.text(left, -0.8, "rows with the label", fontsize=8, va="bottom")

@@ -18,13 +18,14 @@ from .._figures.style import (
     plain_text_props,
     shorten_name,
 )
+from .._support.errors import InputError
 from .._support.wording import in_bits
 
 if TYPE_CHECKING:
     from ..classifiers import ChainPlan
 
-_MOST_LABELS = 1000
-_ROWS = 20
+_MAX_LABELS = 1000
+_LABELS_PER_COLUMN = 20
 _ROW_INCHES = 0.36
 _COLUMN_INCHES = 2.7
 # Where a column's dots stand, as a share of its width. Extra links curve into the space before.
@@ -45,8 +46,12 @@ def chain_plan(plan: ChainPlan, *, ax: Axes | None = None, max_labels: int = 60)
         >>> chain_plan(ll.classifiers.plan_chain(tags)).get_title(loc="left")
         'Chain plan'
     """
-    shown = plan.order[: checked_count(max_labels, "max_labels", _MOST_LABELS)]
-    n_columns = math.ceil(len(shown) / _ROWS)
+    from ..classifiers import ChainPlan
+
+    if not isinstance(plan, ChainPlan):
+        raise InputError("This figure draws a result of classifiers.plan_chain(labels).")
+    shown = plan.order[: checked_count(max_labels, "max_labels", _MAX_LABELS)]
+    n_columns = math.ceil(len(shown) / _LABELS_PER_COLUMN)
     n_rows = math.ceil(len(shown) / n_columns)
     position = {label: (at // n_rows + _DOT, at % n_rows) for at, label in enumerate(shown)}
     ax = ax or new_axes(max(_COLUMN_INCHES * n_columns, 3.4), _ROW_INCHES * n_rows + 1.1)
@@ -109,7 +114,7 @@ def _draw_extra_link(
     """An arc within a column. From another column it would cross names, so it is written out."""
     if start[0] == end[0]:
         span = end[1] - start[1]
-        _draw_arrow(ax, start, end, VERMILION, bend=(0.9 + 1.7 * span / _ROWS) / span)
+        _draw_arrow(ax, start, end, VERMILION, bend=(0.9 + 1.7 * span / _LABELS_PER_COLUMN) / span)
     else:
         text = f"also sees {shorten_name(parent, 14)}"
         x, y = end[0] + 0.3, end[1] + 0.45

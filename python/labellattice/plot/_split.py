@@ -10,6 +10,7 @@ from .._figures.style import (
     COLOURS,
     INK,
     PALE,
+    add_plain_legend,
     checked_count,
     new_axes,
     plain_text_props,
@@ -45,10 +46,10 @@ def split(audit: SplitAudit, *, ax: Axes | None = None, max_labels: int = 25) ->
     used = used.sort("count", descending=True, maintain_order=True)
     counts = used["counts"].list.to_array(len(parts)).to_numpy()
     expected = np.outer(used["count"], parts["rows"]) / audit.n_rows
-    beyond = np.maximum(np.floor(expected) - counts, counts - np.ceil(expected)).clip(0) / np.sqrt(
-        expected
-    )
-    shown = np.sort(np.argsort(-beyond.max(axis=1), kind="stable")[:max_labels])
+    rows_off_bar = np.maximum(np.floor(expected) - counts, counts - np.ceil(expected)).clip(0)
+    # In units of what chance would give, so that common labels do not always come first.
+    imbalance = (rows_off_bar / np.sqrt(expected)).max(axis=1)
+    shown = np.sort(np.argsort(-imbalance, kind="stable")[:max_labels])
     counts, expected = counts[shown], expected[shown]
 
     colour_per_part = len(parts) <= len(COLOURS)
@@ -92,8 +93,4 @@ def _add_legend(ax: Axes, parts: list[str], any_missing: bool) -> None:
     if any_missing:
         keys.append(Line2D([], [], marker="X", mew=0, color=INK, ls="none"))
         names.append("missing")
-    legend = ax.legend(
-        keys, ["-"] * len(keys), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8
-    )
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **plain_text_props())
+    add_plain_legend(ax, keys, names, loc="upper left", bbox_to_anchor=(1, 1))

@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 from .._data.context import Context
 from .._data.dataset import Dataset
 from .._figures.names import name_points
-from .._figures.style import COLOURS, GREY, INK, new_figure, plain_text_props, shorten_name
+from .._figures.style import (
+    COLOURS,
+    GREY,
+    INK,
+    add_plain_legend,
+    new_figure,
+    shorten_name,
+)
 from .._figures.ternary import (
     CROSSHAIR,
     HEIGHT,
@@ -178,12 +185,12 @@ def _draw_data_set(
     """Draw the dots and the crosshair, and return their key for the legend."""
     colour, marker = COLOURS[index], _MARKERS[index]
     xy = triangle_xy(points[is_in_view(points, zoom)])
-    crowd = np.log10(len(points))
+    log_count = np.log10(len(points))
     ax.scatter(
         xy[:, 0],
         xy[:, 1],
-        s=np.interp(crowd, (1, 3), (30, 11)),
-        alpha=np.interp(crowd, (1, 3), (0.85, 0.45)),
+        s=np.interp(log_count, (1, 3), (30, 11)),
+        alpha=np.interp(log_count, (1, 3), (0.85, 0.45)),
         color=colour,
         marker=marker,
         linewidths=0,
@@ -202,9 +209,4 @@ def _add_legend(ax: Axes, keys: list[Line2D], names: list[str], any_unreliable: 
     if any_unreliable:
         keys.append(Line2D([], [], linestyle="none"))
         names.append("* mostly hapaxes:\n   VI is unreliable")
-    # Matplotlib leaves out a name that starts with "_", so the names are set afterwards.
-    legend = ax.legend(
-        keys, ["-"] * len(keys), loc="lower right", frameon=False, fontsize=8, borderaxespad=0
-    )
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **plain_text_props())
+    add_plain_legend(ax, keys, names, loc="lower right", borderaxespad=0)
