@@ -162,3 +162,26 @@ def test_the_polars_match_their_definitions(cells):
     assert context.closure(names[labels]) == tuple(names[cells[extent].all(axis=0)])
     np.testing.assert_array_equal(context.transpose().to_numpy(), cells.T)
     assert pickle.loads(pickle.dumps(context)) == context
+
+
+def test_a_position_beside_a_name_stays_a_position():
+    context = ll.Context([{"a"}, {"b"}, {"c"}], row_names=["2", "1", "0"])
+    assert context.take([0, "1", -1]).row_names == ("2", "1", "0")
+    with pytest.raises(ll.InputError, match="positions or names"):
+        context.take(["1", None])
+
+
+def test_masked_features_are_missing():
+    X = np.ma.masked_array([[1, 2], [3, 4]], mask=[[0, 1], [0, 0]])
+    np.testing.assert_array_equal(ll.Dataset([{"a"}, {"b"}], X=X).X, [[1, np.nan], [3, 4]])
+
+
+def test_feature_names_in_no_order_are_refused():
+    with pytest.raises(ll.InputError, match="feature_names is a set"):
+        ll.Dataset([{"a"}], X=[[1, 2]], feature_names={"age", "weight"})
+
+
+@pytest.mark.parametrize("last", ["ab", [[2], 1]])
+def test_a_faulty_row_far_down_a_column_of_vectors_is_named(last):
+    with pytest.raises(ll.InputError, match="Row 100"):
+        ll.Context(pd.Series([[0, 1]] * 100 + [last]))

@@ -16,12 +16,12 @@ from .._support.options import check_dense_size, resolve_threads
 from .._support.wording import count_with_noun, nearest_names
 from .concept import Concept, concepts_of
 from .convert import Converted, Convertible, convert, from_tags
-from .convert.cells import moved_labels, sparse_of
+from .convert.cells import move_labels, sparse_of, take_labels
 from .convert.frames import MixedTableError
 from .implications import Implications, find_implications
 from .indexing import Names as Names
 from .indexing import as_names, check_distinct, check_one_each, checked_renaming, row_positions
-from .naming import with_label_names
+from .naming import reorder_or_rename
 from .reduction import Reduction, reduce_context
 
 if TYPE_CHECKING:
@@ -78,12 +78,12 @@ class Context:
         given = as_names(label_names, "label_names")
         inner = context_in(labels)
         if inner is None:
-            data = _converted(labels, given)
+            data = _convert_or_find_labels(labels, given)
         else:
             data = Converted(inner._cells, inner._label_names, inner._row_names)
         if given is not None:
-            data = with_label_names(data, given, numbered=inner is not None)
-        self._fill(data, None, as_names(row_names, "row_names"))
+            data = reorder_or_rename(data, given, numbered=inner is not None)
+        self._set_up(data, None, as_names(row_names, "row_names"))
 
     @classmethod
     def from_tags(
@@ -103,7 +103,7 @@ class Context:
         """
         given = as_names(label_names, "label_names")
         context = cls.__new__(cls)
-        context._fill(from_tags(rows, given), given, as_names(row_names, "row_names"))
+        context._set_up(from_tags(rows, given), given, as_names(row_names, "row_names"))
         return context
 
     @classmethod
@@ -112,10 +112,10 @@ class Context:
     ) -> Self:
         """Wrap cells from the core."""
         context = cls.__new__(cls)
-        context._fill(Converted(cells), label_names, row_names)
+        context._set_up(Converted(cells), label_names, row_names)
         return context
 
-    def _fill(self, data: Converted, label_names: Names | None, row_names: Names | None) -> None:
+    def _set_up(self, data: Converted, label_names: Names | None, row_names: Names | None) -> None:
         self._cells = data.cells
         self._label_names = data.label_names if label_names is None else label_names
         self._row_names = data.row_names if row_names is None else row_names
@@ -211,7 +211,7 @@ class Context:
         for old, new in checked_renaming(mapping).items():
             names[self._label_positions(old)[0]] = new
         position = {name: at for at, name in enumerate(dict.fromkeys(names))}
-        cells = moved_labels(self._cells, [position[name] for name in names], len(position))
+        cells = move_labels(self._cells, [position[name] for name in names], len(position))
         return Context._from_cells(cells, tuple(position), self._row_names)
 
     def intent(self, rows: Iterable[int | str]) -> Names:
@@ -281,7 +281,7 @@ class Context:
     def _select_at(self, positions: ArrayLike) -> Context:
         """`select` by position."""
         labels = np.asarray(positions, dtype=np.int64)
-        cells = self._cells.transpose().take(labels).transpose()
+        cells = take_labels(self._cells, labels)
         return Context._from_cells(cells, self._names_at(labels), self._row_names)
 
     def _with_cells(self, cells: _core.Context) -> Context:
@@ -339,7 +339,7 @@ class Context:
         return f"<Context: {rows} × {labels}, {count_with_noun(self._n_ones, 'assignment')}>"
 
 
-def _converted(labels: object, label_names: Names | None) -> Converted:
+def _convert_or_find_labels(labels: object, label_names: Names | None) -> Converted:
     try:
         return convert(labels, label_names)
     except MixedTableError as error:

@@ -71,6 +71,12 @@ def row_positions(rows: Any, n_rows: int, row_names: Names | None) -> NDArray[np
         return np.empty(0, dtype=np.int64)
     if given.dtype.kind == "b" and given.shape == (n_rows,):
         return np.flatnonzero(given)
+    if given.dtype == object and any(isinstance(row, str) for row in given):
+        are_names = np.array([isinstance(row, str) for row in given])
+        positions = np.empty(len(given), dtype=np.int64)
+        positions[are_names] = row_positions(given[are_names], n_rows, row_names)
+        positions[~are_names] = row_positions(given[~are_names], n_rows, row_names)
+        return positions
     if given.dtype.kind == "U" and given.ndim == 1:
         return _rows_named(row_names or tuple(map(str, range(n_rows))), given.tolist())
     if given.dtype.kind not in "iu" or given.ndim != 1:
@@ -96,9 +102,14 @@ def _as_array(rows: Any) -> NDArray[Any]:
         rows = array.tolist()
     values = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
     try:
-        return np.asarray(values)
+        array = np.asarray(values)
     except ValueError:
         return np.fromiter(values, dtype=object)
+    # Beside a name, NumPy turns a position into text, which would then be taken for a name.
+    is_text = array.dtype.kind == "U" and array.ndim == 1
+    if is_text and not all(issubclass(kind, str) for kind in set(map(type, values))):
+        return np.fromiter(values, dtype=object)
+    return array
 
 
 def _rows_named(row_names: Names, names: list[str]) -> NDArray[np.int64]:

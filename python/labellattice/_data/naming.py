@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from .._support.errors import warn
 from .._support.wording import quote_names
 from .convert import Converted
+from .convert.cells import take_labels
 from .indexing import Names, check_distinct, check_one_each
 
 
-def with_label_names(data: Converted, given: Names, *, numbered: bool) -> Converted:
+def reorder_or_rename(data: Converted, given: Names, *, numbered: bool) -> Converted:
     """Reorder the labels if `given` holds their own names, and else rename them by position.
 
     With `numbered`, labels without names answer to "0", "1", ...
@@ -24,10 +23,8 @@ def with_label_names(data: Converted, given: Names, *, numbered: bool) -> Conver
         return data._replace(label_names=given)
     position = {name: at for at, name in enumerate(own)}
     if position.keys() == set(given):
-        order = np.array([position[name] for name in given], dtype=np.int64)
-        return data._replace(
-            cells=data.cells.transpose().take(order).transpose(), label_names=given
-        )
+        cells = take_labels(data.cells, [position[name] for name in given])
+        return data._replace(cells=cells, label_names=given)
     if data.label_names is not None:
         _warn_of_likely_mistake(own, given, position)
     return data._replace(label_names=given)

@@ -60,12 +60,12 @@ class Reduction(Displayed):
     @property
     def rows(self) -> pl.DataFrame:
         """Each original `row`, its `fate` (kept, merged, dropped), and the row it went `into`."""
-        return _fates("row", self._original.row_names, self._row_map)
+        return _fate_table("row", self._original.row_names, self._row_map)
 
     @property
     def labels(self) -> pl.DataFrame:
         """Each original `label`, its `fate`, and the label that it went `into`."""
-        return _fates("label", self._original.label_names, self._label_map)
+        return _fate_table("label", self._original.label_names, self._label_map)
 
     def _page(self) -> Page:
         facts, tables = {}, {}
@@ -78,23 +78,23 @@ class Reduction(Displayed):
         return Page("Reduction", facts, tables=tables)
 
 
-def _fates(side: str, names: Names, new_positions: NDArray[np.int64]) -> pl.DataFrame:
+def _fate_table(side: str, names: Names, new_positions: NDArray[np.int64]) -> pl.DataFrame:
     import polars as pl
 
     check_polars_can_run()
     name, position = pl.col(side), pl.col("position")
     into = pl.when(position >= 0).then(name.first().over(position))
-    survivor = pl.when(position.is_first_distinct()).then(pl.lit("kept"))
+    if_first = pl.when(position.is_first_distinct()).then(pl.lit("kept"))
     fate = (
         pl.when(position < 0)
         .then(pl.lit("dropped"))
-        .otherwise(survivor.otherwise(pl.lit("merged")))
+        .otherwise(if_first.otherwise(pl.lit("merged")))
     )
     table = pl.DataFrame({side: pl.Series(names, dtype=pl.String), "position": new_positions})
     return table.select(name, fate=fate, into=into)
 
 
-def _survivors(
+def _kept_and_new_positions(
     classes: NDArray[np.int64], kept: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The first member of each kept class, and the new position of every member."""
@@ -114,8 +114,8 @@ def reduce_context(context: Context, *, drop_reducible: bool) -> Reduction:
     else:
         columns, _, label_classes = sets.transpose().labelsets()
         keep_row, keep_label = np.ones(sets.n_rows, np.bool_), np.ones(columns.n_rows, np.bool_)
-    rows, row_map = _survivors(row_classes, keep_row)
-    labels, label_map = _survivors(label_classes, keep_label)
+    rows, row_map = _kept_and_new_positions(row_classes, keep_row)
+    labels, label_map = _kept_and_new_positions(label_classes, keep_label)
     kept = context.take(rows)
     if len(labels) < context.n_labels:
         kept = kept._select_at(labels)

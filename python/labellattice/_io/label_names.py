@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._data.context import Context, Names
-from .._data.convert.cells import moved_labels, places_in
+from .._data.convert.cells import move_labels, places_in
 from .._data.dataset import Dataset
 from .._data.indexing import check_distinct
 from .._data.options import LABEL_NAMES, Options
@@ -46,7 +46,7 @@ def with_label_names(data: Dataset, options: Options) -> Dataset:
         places[name] = len(names)
         names = (*names, f"{names[places[name[:-1]]]}?")
     places = {name: places[name] for name in own}
-    cells = moved_labels(data.context._cells, list(places.values()), len(names))
+    cells = move_labels(data.context._cells, list(places.values()), len(names))
     context = Context._from_cells(cells, names, data.context._row_names)
     named = data._with_labels_moved(context, list(places.values()))
     return named._replace(origin=replace(data._origin, own_labels=places))

@@ -71,7 +71,12 @@ def places_in(label_names: Sequence[str], own: Sequence[str]) -> list[int]:
     return [position[name] for name in own]
 
 
-def moved_labels(cells: _core.Context, places: Sequence[int], n_labels: int) -> _core.Context:
+def take_labels(cells: _core.Context, positions: ArrayLike) -> _core.Context:
+    """The cells with only the labels at `positions`, in that order."""
+    return cells.transpose().take(np.asarray(positions, dtype=np.int64)).transpose()
+
+
+def move_labels(cells: _core.Context, places: Sequence[int], n_labels: int) -> _core.Context:
     """The cells with each label in a new place. Labels that share one are merged."""
     offsets, labels = cells.csr()
     return _core.Context(offsets, np.array(places, dtype=np.uint32)[labels], n_labels)

@@ -75,7 +75,10 @@ def _as_matrix(column: Any) -> Any:
     rows = column.to_list()
     if not all(hasattr(row, "__len__") and len(row) == len(rows[0]) for row in rows):
         return None
-    return np.array(rows)
+    try:
+        return np.array(rows)
+    except ValueError:  # A later row is no flat list, which `from_tags` reports with its place.
+        return None
 
 
 def _from_polars_lists(series: Any, label_names: tuple[str, ...] | None) -> Converted:

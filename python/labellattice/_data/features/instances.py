@@ -68,12 +68,16 @@ class Instances:
             given: Any = X if sparse.issparse(X) else np.asarray(X, dtype=np.float64)
         except (TypeError, ValueError) as error:
             raise InputError(f"X is not a matrix of numbers ({error}). Encode it first.") from None
+        if isinstance(X, np.ma.MaskedArray):
+            given = np.where(np.ma.getmaskarray(X), np.nan, given)
         if given.ndim != 2 or given.shape[0] != n_rows:
             raise InputError(
                 f"X has shape {given.shape}, but the labels have {count_with_noun(n_rows, 'row')}. "
                 "Give a 2-D array with one row for each."
             )
         width = given.shape[1]
+        if isinstance(names, set | frozenset) and len(names) > 1:
+            raise InputError("feature_names is a set. Give a list, in the order of the columns.")
         if names is None:
             names = getattr(X, "columns", (f"x{column}" for column in range(width)))
         attributes = tuple(Attribute(str(name)) for name in names)

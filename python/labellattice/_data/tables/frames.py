@@ -11,7 +11,7 @@ import polars as pl
 
 from ..._support.errors import InputError
 from ..._support.forks import check_polars_can_run
-from ..convert.cells import Converted, moved_labels, places_in
+from ..convert.cells import Converted, move_labels, places_in
 from ..indexing import Names
 from ..options import Options
 from .advice import find_labels
@@ -30,7 +30,7 @@ def labels_in(frame: Any, label_names: Names | None) -> Converted:
     cells, own, row_names = found.labels
     if label_names is None or plan.form in ("indicators", "survey") or found.is_vector:
         return found.labels
-    cells = moved_labels(cells, places_in(label_names, own or ()), len(label_names))
+    cells = move_labels(cells, places_in(label_names, own or ()), len(label_names))
     return Converted(cells, label_names, row_names)
 
 

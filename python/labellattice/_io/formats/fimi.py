@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._core import formats
 from ..._data.context import Context
-from ..._data.convert.cells import moved_labels
+from ..._data.convert.cells import move_labels
 from ..._data.dataset import Dataset, Origin
 from ..._data.options import Options
 from ..._support.errors import InputError, warn
@@ -77,7 +77,7 @@ def _read_spmf(text: str) -> Dataset:
         twice = next(named.get(item, item) for item in every if item not in set(ids.values()))
         raise InputError(f'two items are named "{twice}". Give each a name of its own.')
     place = {item: at for at, item in enumerate(every)}
-    cells = moved_labels(cells, [place[item] for item in used], len(every))
+    cells = move_labels(cells, [place[item] for item in used], len(every))
     context = Context._from_cells(cells, tuple(ids))
     layout = SpmfLayout("".join(f"{line.rstrip()}\n" for line in comments), ids)
     origin = Origin(
