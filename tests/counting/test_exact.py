@@ -157,7 +157,7 @@ def test_a_forked_child_can_count(tags, tags_count):
 
 
 def test_a_count_of_years_is_announced(monkeypatch):
-    monkeypatch.setattr(forecast, "_UNWATCHED_SECONDS", 0.1)
+    monkeypatch.setattr(forecast, "_ESTIMATE_WITHOUT_BAR_SECONDS", 0.1)
     # The tests turn warnings into errors, which also ends the count.
     with pytest.raises(ll.LabelLatticeWarning, match=r"e27 concepts.*years.*--estimate"):
         ll.count_concepts(contranominal_scale(91), min_support=2)

@@ -14,8 +14,8 @@ def split(
 ) -> NDArray[np.int64]:
     """The part of each row. Rows that no part takes get the number after the last.
 
-    `counts` has the instances behind each one of `context`, row by row. The labels of `strata` are
-    the values of other columns.
+    `counts` has the number of instances of each label assignment of `context`, row by row. The
+    labels of `strata` are the values of other columns.
     """
 
 def donors(context: Context, threshold: int, by_frequency: bool, seed: int) -> NDArray[np.int64]:

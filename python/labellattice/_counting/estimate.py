@@ -33,8 +33,8 @@ _MAX_RELATIVE_VARIANCE = 0.1
 """Above this, a few samples make up most of an estimate, and its interval cannot be trusted."""
 _MARKOV_FACTOR = 20
 """An unbiased estimate is this many times too high in at most one run of this many."""
-_TINY_ONES = 10_000
-"""Up to this size, trying to count a factor costs less than preparing to sample it."""
+_MAX_ASSIGNMENTS_TO_TRY_COUNTING = 10_000
+"""Up to this many label assignments, trying to count a factor is quicker than sampling it."""
 
 
 def format_count(count: float) -> str:
@@ -66,7 +66,8 @@ class Estimate(Displayed):
     def _page(self) -> Page:
         if self.is_exact:
             exact = f"{self.value:,}" if self.value < 10**80 else format_count(self.value)
-            return Page(f"{exact} concept{'s' * (self.value != 1)}, counted exactly")
+            noun = "concept" if self.value == 1 else "concepts"
+            return Page(f"{exact} {noun}, counted exactly")
         if self.is_lower_bound:
             return Page(
                 f"At least {format_count(self.low)} concepts (95% confidence), and maybe far more"
@@ -132,7 +133,8 @@ def estimate_quietly(
     factors = factorise(cells, min_support)
     counted, sampled = 1, []
     for position, factor in enumerate(factors.contexts):
-        count = count_if_few(factor, factors.min_support) if factor.n_ones <= _TINY_ONES else None
+        is_tiny = factor.n_ones <= _MAX_ASSIGNMENTS_TO_TRY_COUNTING
+        count = count_if_few(factor, factors.min_support) if is_tiny else None
         if count is None:
             sampled.append(position)
         else:

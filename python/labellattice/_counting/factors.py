@@ -14,7 +14,7 @@ class Factors(NamedTuple):
     min_support: int
     surplus: int
     transposed: tuple[bool, ...] | None = None
-    """The orientation of each context, once tasks depend on it."""
+    """Whether each context is searched transposed. It is fixed once tasks have been made."""
 
     def problem(self, factor: int) -> _core.counting.Problem:
         transposed = None if self.transposed is None else self.transposed[factor]

@@ -14,7 +14,7 @@ from .factors import Factors
 # When to estimate, in seconds from the start, and for about how many seconds at most.
 _ESTIMATES = ((1.0, 0.25), (20.0, 2.0), (600.0, 15.0))
 _SAMPLES_PER_SECOND = 1000
-_UNWATCHED_SECONDS = 5.0
+_ESTIMATE_WITHOUT_BAR_SECONDS = 5.0
 _LONG_SECONDS = 6 * 3600
 
 
@@ -26,14 +26,14 @@ class Forecast:
     """
 
     def __init__(
-        self, factors: Factors, threads: int, progress: bool | None, *, head_start: int = 0
+        self, factors: Factors, threads: int, progress: bool | None, *, already_found: int = 0
     ) -> None:
         self._bar = ProgressBar(progress, "Counting")
-        self._factors, self._threads, self._head_start = factors, threads, head_start
+        self._factors, self._threads, self._already_found = factors, threads, already_found
         self._started = time.monotonic()
         self._schedule = list(_ESTIMATES) if self._bar.enabled else []
         if progress is None and not self._bar.enabled:
-            self._schedule = [(_UNWATCHED_SECONDS, _ESTIMATES[0][1])]
+            self._schedule = [(_ESTIMATE_WITHOUT_BAR_SECONDS, _ESTIMATES[0][1])]
         self._total = 0.0
         self._is_lower_bound = False
         self._has_warned = False
@@ -48,8 +48,8 @@ class Forecast:
     def __call__(self, found: int) -> None:
         elapsed = time.monotonic() - self._started
         status = f"{found:,} concepts"
-        if self._head_start < found < self._total:
-            left = elapsed * (self._total - found) / (found - self._head_start)
+        if self._already_found < found < self._total:
+            left = elapsed * (self._total - found) / (found - self._already_found)
             about = "more than" if self._is_lower_bound else "about"
             total = format_count(self._total)
             status = f"{found:,} of {about} {total}, {about} {duration(left)} left"

@@ -16,7 +16,7 @@ pub fn indices<'py>(py: Python<'py>, values: &[u32]) -> Indices<'py> {
 }
 
 /// A copy that stays valid after the interpreter is released, whatever the array's strides.
-pub fn copied<T: Element + Clone>(array: &PyReadonlyArray1<'_, T>) -> Vec<T> {
+pub fn copy_array<T: Element + Clone>(array: &PyReadonlyArray1<'_, T>) -> Vec<T> {
     array.as_array().to_vec()
 }
 
@@ -51,7 +51,7 @@ impl PyContext {
     ) -> PyResult<Self> {
         // A negative offset wraps to a huge one, which `from_csr` refuses.
         let offsets = offsets.as_array().iter().map(|&offset| offset as usize).collect();
-        let labels = copied(&labels);
+        let labels = copy_array(&labels);
         py.detach(|| Context::from_csr(offsets, labels, n_labels))
             .map(Self::from)
             .map_err(to_python)
@@ -86,7 +86,7 @@ impl PyContext {
     }
 
     fn has_full_row(&self) -> bool {
-        self.0.rows().any(|row| row.len() == self.0.n_labels())
+        self.0.has_full_row()
     }
 
     fn label_counts<'py>(&self, py: Python<'py>) -> Indices<'py> {

@@ -8,13 +8,13 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyRange, PyTuple};
 
-use crate::context::{PyContext, copied};
+use crate::context::{PyContext, copy_array};
 use crate::run::{interruptible, to_python};
 
 type CsrIn<'py> =
     (PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>);
 /// The name, the declaration, and unless it is numeric the declared values.
-type Declared = (String, String, Option<Vec<String>>);
+type AttributeFields = (String, String, Option<Vec<String>>);
 
 #[pyclass(
     name = "Role",
@@ -72,7 +72,7 @@ fn csr_arrays(py: Python<'_>, values: Values) -> PyResult<Py<PyTuple>> {
 
 fn values_of((offsets, columns, values): &CsrIn<'_>) -> PyResult<Values> {
     let offsets = offsets.as_array().iter().map(|&offset| offset as usize).collect();
-    Values::new(offsets, copied(columns), copied(values)).map_err(to_python)
+    Values::new(offsets, copy_array(columns), copy_array(values)).map_err(to_python)
 }
 
 fn check_length(what: &str, length: usize, wanted: usize) -> Result<()> {
@@ -83,7 +83,7 @@ fn check_length(what: &str, length: usize, wanted: usize) -> Result<()> {
 }
 
 #[pyfunction]
-fn arff_header(py: Python<'_>, text: &str) -> PyResult<(String, Vec<Declared>)> {
+fn arff_header(py: Python<'_>, text: &str) -> PyResult<(String, Vec<AttributeFields>)> {
     let header = py.detach(|| Header::read(text)).map_err(to_python)?;
     let declared = header.attributes.into_iter().map(|attribute| match attribute.kind {
         Kind::Nominal(values) => (attribute.name, attribute.declaration, Some(values)),

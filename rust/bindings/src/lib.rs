@@ -8,7 +8,6 @@ mod counting;
 mod datasets;
 mod formats;
 mod lattice;
-mod logistic;
 mod measures;
 mod rules;
 mod run;

@@ -44,7 +44,7 @@ fn entropies(py: Python<'_>, cells: &PyContext) -> PyResult<PyEntropies> {
 
 #[pyfunction]
 fn longest_row(cells: &PyContext) -> usize {
-    cells.0.rows().map(<[u32]>::len).max().unwrap_or(0)
+    cells.0.longest_row()
 }
 
 #[pyclass(name = "Imbalance", module = "labellattice._core.measures", frozen, get_all)]

@@ -5,7 +5,7 @@ use labellattice_core::splitting::{self, Extras, Parts, Share, Ties};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use crate::context::{Indices, PyContext, checked_positions, copied, indices};
+use crate::context::{Indices, PyContext, checked_positions, copy_array, indices};
 use crate::run::{interruptible, to_python};
 
 #[pyfunction]
@@ -23,7 +23,7 @@ fn split<'py>(
     let n_rows = context.0.n_rows();
     let parts = Parts::new(sizes, shares, n_rows).map_err(to_python)?;
     let groups = groups.map(|groups| checked_positions(&groups, n_rows)).transpose()?;
-    let counts = counts.as_ref().map(copied);
+    let counts = counts.as_ref().map(copy_array);
     let extras = Extras { counts: counts.as_deref(), strata: strata.map(|strata| &*strata.0) };
     let part_of_row = interruptible(py, None, |control| match &groups {
         None => splitting::split_rows(&context.0, extras, &parts, seed, control),

@@ -101,8 +101,19 @@ impl Context {
         self.n_labels
     }
 
+    /// The number of label assignments: the cells of the matrix that are set.
     pub fn n_ones(&self) -> usize {
         self.labels.len()
+    }
+
+    /// The most labels that any row has.
+    pub fn longest_row(&self) -> usize {
+        self.rows().map(<[u32]>::len).max().unwrap_or(0)
+    }
+
+    /// Whether some row has every label. If none has, the bottom concept has no rows.
+    pub fn has_full_row(&self) -> bool {
+        self.rows().any(|row| row.len() == self.n_labels)
     }
 
     /// Where each row starts in [`Self::entries`], and where the last one ends.

@@ -137,7 +137,9 @@ class Checkpoint:
             "min_support": self._min_support,
             # It starts this run's chain of checksums, which no other run's lines can continue.
             "run": os.urandom(8).hex(),
-            "factors": [{"transposed": turned, "count": count} for turned, count in factors],
+            "factors": [
+                {"transposed": transposed, "count": count} for transposed, count in factors
+            ],
             "tasks": [{"number": n, **_record_of(task)} for n, task in ledger.pending.items()],
             "next_number": ledger.next_number,
         }

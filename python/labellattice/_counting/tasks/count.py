@@ -19,7 +19,7 @@ from .ledger import Ledger, Task
 from .worker import Runner
 
 # A task does at most twice its budget, so none is more than 1% of the work even if the estimate is
-# half too high. The bounds keep it between a few milliseconds and a few seconds.
+# 1.5 times the true work. The bounds keep it between a few milliseconds and a few seconds.
 _BUDGETS_PER_COUNT = 320
 _LEAST_BUDGET = 1 << 17
 _MOST_BUDGET = 1 << 25
@@ -52,7 +52,7 @@ def count_in_tasks(
         if checkpoint is not None:
             stack.callback(checkpoint.close)
             checkpoint.save(ledger)
-        forecast = Forecast(runner.factors, threads, progress, head_start=sum(ledger.counts))
+        forecast = Forecast(runner.factors, threads, progress, already_found=sum(ledger.counts))
         stack.enter_context(forecast)
         budget = task_budget(runner, ledger, threads)
         dispatcher = Dispatcher(runner, ledger.pending, budget, executor, threads)

@@ -83,7 +83,7 @@ class Dispatcher:
 
     def results(self, tick: Callable[[], None]) -> Iterator[Result]:
         """Yield each task's result once, and call `tick` often."""
-        heard = time.monotonic()
+        last_reply = time.monotonic()
         while self._ready or self._in_flight:
             # The newest first, as in a depth-first search, so that few tasks are ever pending.
             while self._ready and len(self._in_flight) < self._capacity:
@@ -92,11 +92,11 @@ class Dispatcher:
             try:
                 future = self._finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
-                if time.monotonic() - heard > _SILENT_SECONDS:
+                if time.monotonic() - last_reply > _SILENT_SECONDS:
                     self._check_still_open()
-                    heard = time.monotonic()
+                    last_reply = time.monotonic()
                 continue
-            heard = time.monotonic()
+            last_reply = time.monotonic()
             if (result := self._receive(future)) is not None:
                 yield result
 

@@ -22,10 +22,10 @@ type Array<'py> = Bound<'py, PyArray1<u32>>;
 #[pyclass(module = "labellattice._core.counting")]
 pub struct Listing {
     control: Arc<Control>,
-    running: Option<Running>,
+    running: Option<BackgroundSearch>,
 }
 
-struct Running {
+struct BackgroundSearch {
     batches: Mutex<Receiver<Batch>>,
     worker: JoinHandle<Result<()>>,
 }
@@ -46,14 +46,17 @@ impl Listing {
         let worker = thread::Builder::new()
             .spawn(work)
             .map_err(|cause| to_python(thread_start_error(1, cause)))?;
-        Ok(Self { control, running: Some(Running { batches: Mutex::new(batches), worker }) })
+        Ok(Self {
+            control,
+            running: Some(BackgroundSearch { batches: Mutex::new(batches), worker }),
+        })
     }
 
     fn next_batch<'py>(
         &mut self,
         py: Python<'py>,
     ) -> PyResult<Option<(Array<'py>, Array<'py>, Array<'py>)>> {
-        while let Some(Running { batches, .. }) = &self.running {
+        while let Some(BackgroundSearch { batches, .. }) = &self.running {
             py.check_signals()?;
             match py.detach(|| {
                 batches.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL_INTERVAL)
@@ -82,7 +85,7 @@ impl Listing {
 
 impl Listing {
     fn join(&mut self, py: Python<'_>) -> Result<()> {
-        let Some(Running { batches, worker }) = self.running.take() else { return Ok(()) };
+        let Some(BackgroundSearch { batches, worker }) = self.running.take() else { return Ok(()) };
         drop(batches);
         py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }

@@ -5,7 +5,7 @@ use labellattice_core::counting::{Estimate, Problem, Task};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::context::{PyContext, copied};
+use crate::context::{PyContext, copy_array};
 use crate::run::{chosen_cpu_path, interruptible};
 
 type Labels<'py> = Bound<'py, PyArray1<u32>>;
@@ -70,8 +70,11 @@ impl PyProblem {
         progress: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(u64, Vec<PyTask<'py>>)> {
         let path = chosen_cpu_path()?;
-        let task =
-            Task { intent: copied(&task.0), excluded: copied(&task.1), branches: copied(&task.2) };
+        let task = Task {
+            intent: copy_array(&task.0),
+            excluded: copy_array(&task.1),
+            branches: copy_array(&task.2),
+        };
         let (found, left) =
             interruptible(py, progress, |control| self.0.run(task, budget, path, control))?;
         Ok((found, left.into_iter().map(|task| to_arrays(py, task)).collect()))

@@ -11,7 +11,7 @@ pub type LongSet = u16;
 /// A row is long if it has this many times the labels of the mean row.
 const TIMES_THE_MEAN: usize = if cfg!(test) { 3 } else { 64 };
 
-/// The lengths of the long ones among rows of these `lengths`, longest first.
+/// Those of the row `lengths` that count as long, longest first.
 pub fn long_lengths(lengths: impl ExactSizeIterator<Item = usize> + Clone) -> Vec<usize> {
     let least = TIMES_THE_MEAN * lengths.clone().sum::<usize>() / lengths.len().max(1);
     let mut long: Vec<usize> = lengths.filter(|&length| length > least).collect();
@@ -38,7 +38,7 @@ impl LongRows {
         Self { len, of_label }
     }
 
-    /// The long ones of the ascending `sets`.
+    /// The long rows among `sets`, which are in ascending order.
     #[inline(always)]
     pub fn among(&self, sets: &[u32]) -> LongSet {
         sets.iter()

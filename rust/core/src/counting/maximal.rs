@@ -20,7 +20,8 @@ type Digest = [u64; 2];
 
 #[derive(Debug, Default)]
 pub struct MaximalSets {
-    /// The frequent labelsets that may be maximal: each after its rarest label, in ascending order.
+    /// The frequent labelsets that may be maximal, as sorted pairs of the rarest label and the
+    /// position of the labelset.
     queue: Vec<(u32, u32)>,
     /// How many labelsets are longer than each length.
     n_longer: Vec<u32>,
@@ -72,7 +73,7 @@ impl MaximalSets {
         reporter: &mut Reporter<impl Sink>,
         control: &Control,
     ) -> Result<u64> {
-        let (mut found, mut gathered) = (0, Gathered { label: NO_LABEL, words: Vec::new() });
+        let (mut found, mut gathered) = (0, GatheredDigests { label: NO_LABEL, words: Vec::new() });
         for (rarest, set) in positions.map(|at| self.queue[at]) {
             control.check()?;
             if rarest == NO_LABEL
@@ -90,7 +91,7 @@ impl MaximalSets {
         problem: &Problem,
         set: usize,
         rarest: u32,
-        gathered: &mut Gathered,
+        gathered: &mut GatheredDigests,
     ) -> bool {
         if gathered.label != rarest {
             gathered.label = rarest;
@@ -128,8 +129,8 @@ impl MaximalSets {
     }
 }
 
-/// The first words of the digests of the first labelsets that have `label`.
-struct Gathered {
+/// The first word of the digest of each labelset that has `label`, as far as they have been needed.
+struct GatheredDigests {
     label: u32,
     words: Vec<[u64; BLOCK]>,
 }

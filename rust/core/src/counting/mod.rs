@@ -31,7 +31,7 @@ mod tests;
 mod threshold;
 mod transpose;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 
 pub use estimate::{Estimate, MAX_ESTIMATE};
 pub use factors::factors;
@@ -39,7 +39,7 @@ use parallel::ParallelSearch;
 pub use problem::Problem;
 pub use selection::{Ranking, Selection, TopConcept};
 pub use sink::Batch;
-use sink::{BatchingSink, Discard};
+use sink::{BatchingSink, Discard, stop_when_refused};
 pub use task::Task;
 
 use crate::kernel::CpuPath;
@@ -75,11 +75,7 @@ impl Problem {
         consume: &(dyn Fn(Batch) -> bool + Sync),
     ) -> Result<()> {
         let stop = &AtomicBool::new(false);
-        let consume = |batch| {
-            if !stop.load(Relaxed) && !consume(batch) {
-                stop.store(true, Relaxed);
-            }
-        };
+        let consume = stop_when_refused(consume, stop);
         let new_sink = || BatchingSink::new(self.listed_sizes.clone(), &consume);
         path.run(ParallelSearch {
             problem: self,

@@ -19,7 +19,8 @@ const GOOD_WORK_PER_CONCEPT: f64 = 12.0;
 const SHARE_FOR_THE_OTHER_SIDE: f64 = 1.0 / 16.0;
 const MOST_FOR_THE_OTHER_SIDE: u64 = 1 << 22;
 
-/// A probe that cannot afford to read the data this often is too rough to overturn a good choice.
+/// The given side is not probed unless the budget covers reading the data this many times. A
+/// smaller probe is too rough to be preferred to a transposed search that is known to be good.
 const LEAST_READINGS: u64 = 8;
 
 impl Problem {
@@ -51,7 +52,7 @@ impl Problem {
     ) -> Result<Self> {
         let transposed = Self::transposed(context, min_support, control)?;
         let (mut given, step_as_given) = (None, work_of_a_step(context, min_support));
-        let prepared = |given: Option<Self>| {
+        let prepare_as_given = |given: Option<Self>| {
             given.map_or_else(|| Self::as_given(context, min_support, control), Ok)
         };
         let mut is_transposed = false;
@@ -64,13 +65,13 @@ impl Problem {
                 if LEAST_READINGS * (context.n_ones() as u64 + step_as_given) > budget {
                     return Ok(transposed);
                 }
-                let given = prepared(given)?;
+                let given = prepare_as_given(given)?;
                 let given_work = given.probe_within(budget, path, control)?.whole_work();
                 return Ok(if given_work < transposed_work { given } else { transposed });
             }
             let mut given_work = f64::INFINITY;
             if step_as_given <= budget {
-                let problem = prepared(given)?;
+                let problem = prepare_as_given(given)?;
                 given_work = problem.probe(samples, budget, 0, path, control)?.whole_work();
                 given = Some(problem);
             }
@@ -85,7 +86,7 @@ impl Problem {
                 break;
             }
         }
-        if is_transposed { Ok(transposed) } else { prepared(given) }
+        if is_transposed { Ok(transposed) } else { prepare_as_given(given) }
     }
 }
 
@@ -100,7 +101,8 @@ fn work_of_a_step(context: &Context, min_support: usize) -> u64 {
 
 /// What it costs to make the children of the root, as given and transposed.
 fn reading_costs(context: &Context, min_support: usize) -> (f64, f64) {
-    // Columns cost least if they are equally long. On tall data that settles it, and cheaply.
+    // Columns cost least if they are equally long. On data with many rows and few labels, that
+    // lower bound decides without counting the labels.
     let rows = sum_of_squares(context.rows().map(<[u32]>::len));
     let columns =
         context.n_ones() as f64 * context.n_ones() as f64 / context.n_labels().max(1) as f64;

@@ -72,7 +72,7 @@ impl Problem {
     /// A problem without limits, and the order in which it keeps the labelsets.
     fn from_labelsets(labelsets: &Labelsets, control: &Control) -> Result<(Self, Vec<u32>)> {
         let Labelsets { sets, counts, of_row } = labelsets;
-        let longest = sets.rows().map(<[u32]>::len).max().unwrap_or(0);
+        let longest = sets.longest_row();
         let shortfalls = sets.rows().map(|set| (longest - set.len()) as u32).collect();
         let order = Context::positions_by_key(shortfalls, longest + 1).entries().to_vec();
         control.check()?;

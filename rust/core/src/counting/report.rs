@@ -7,7 +7,8 @@ use super::packed::PackedNode;
 use super::problem::Problem;
 use super::sink::Sink;
 
-/// What a subset of up to 16 things must be like, for a label to belong to its concept.
+/// Says which of the concepts that `subsets` finds have a label. Each such concept is a subset of
+/// up to 16 rows or candidates, and has the label if the subset meets this condition.
 #[derive(Debug, Clone, Copy)]
 pub struct Condition {
     /// The low half has the bits that the subset must lack, and the high half those it must have.
@@ -57,7 +58,8 @@ impl<'a, S: Sink> Reporter<'a, S> {
         self.problem.min_intent.saturating_sub(self.intent.len())
     }
 
-    /// Whether the number of concepts below the current node is not enough.
+    /// Whether the concepts below the current node must be reported one by one. If not, counting
+    /// them is enough.
     #[inline(always)]
     pub fn needs_each_concept_below(&self) -> bool {
         S::NEEDS_INTENTS || self.n_missing() > 1

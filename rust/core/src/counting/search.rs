@@ -17,13 +17,15 @@ use super::task::Task;
 use crate::kernel::Kernel;
 use crate::{Control, Result};
 
-/// A stack is turned into tasks once it takes this much memory more than four times its first node.
+/// A stack is turned into tasks once its memory passes this many bytes plus four times the memory
+/// of its first node.
 const STACK_BYTES: usize = if cfg!(test) { 1 << 11 } else { 1 << 27 };
 
 /// A node on the stack. Its buffers are used again by the next node of that depth.
 #[derive(Default)]
 struct Level {
-    /// A sparse level uses only the labels and the number of rows of this.
+    /// A sparse level uses only the `labels` and `n_rows` of this node, and keeps its rows in
+    /// `lists`.
     node: PackedNode,
     lists: RowLists,
     is_sparse: bool,
@@ -58,8 +60,8 @@ pub enum Portion {
 pub struct NodeShape {
     pub n_branches: usize,
     pub n_rows: usize,
-    /// The rows of all branches together.
-    pub ones: usize,
+    /// The sum of the numbers of rows of all branches.
+    pub n_assignments: usize,
     /// About how many rows make an extent frequent.
     pub rows_needed: usize,
 }
@@ -284,7 +286,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
     #[inline(always)]
     pub fn shape(&self) -> NodeShape {
         let Level { node, lists, is_sparse, end, .. } = &self.levels[self.depth - 1];
-        let (ones, rows_needed) = if *is_sparse {
+        let (n_assignments, rows_needed) = if *is_sparse {
             let Problem { sets, min_support, n_rows, .. } = self.problem;
             (lists.n_ones(), (min_support * sets.n_rows() / n_rows).max(2))
         } else {
@@ -295,7 +297,7 @@ impl<'a, K: Kernel, S: Sink> Search<'a, K, S> {
                 threshold.min_support.saturating_sub(threshold.base_support) * node.n_rows / weight;
             (size(&node.candidates()[..end * node.words]), by_weight.max(threshold.min_size))
         };
-        NodeShape { n_branches: *end, n_rows: node.n_rows, ones, rows_needed }
+        NodeShape { n_branches: *end, n_rows: node.n_rows, n_assignments, rows_needed }
     }
 
     /// Turns unsearched branches of the shallowest level that has any into a task, which this

@@ -1,6 +1,7 @@
 //! Where found concepts go.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::bits::ensure_len;
 
@@ -75,6 +76,18 @@ impl Batch {
             runs[intent.len()] = (concept + 1, end);
         }
         sorted
+    }
+}
+
+/// Passes batches to `consume` until it returns false, then sets `stop` and drops any further ones.
+pub(super) fn stop_when_refused(
+    consume: &(dyn Fn(Batch) -> bool + Sync),
+    stop: &AtomicBool,
+) -> impl Fn(Batch) + Sync {
+    move |batch| {
+        if !stop.load(Relaxed) && !consume(batch) {
+            stop.store(true, Relaxed);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Context, Control, Result};
 
 /// A node stays sparse if its bitsets would take more than this many machine words for each label
 /// assignment in its rows. The tests' small contexts need a lower limit to have any sparse nodes.
-const MAX_WORDS_PER_ONE: usize = if cfg!(test) { 1 } else { 4 };
+const MAX_WORDS_PER_ASSIGNMENT: usize = if cfg!(test) { 1 } else { 4 };
 
 /// Bitsets of more words than this (32 MB) may take only one word for each label assignment,
 /// because every thread holds its own copy.
@@ -52,7 +52,7 @@ pub struct RowSummary {
 pub struct NodeBuilder<'a> {
     problem: &'a Problem,
     /// Whether the concepts are to be listed, and not just counted.
-    lists: bool,
+    is_listing: bool,
     /// Whether each label belongs to an earlier branch.
     pub is_excluded: Vec<bool>,
     /// For each label: its number of rows while labels are classified, and its slot while a node is
@@ -67,16 +67,16 @@ pub struct NodeBuilder<'a> {
     /// The long rows, among those being classified, that are looked up and not read.
     unread: LongSet,
     excluded: Vec<u32>,
-    /// `size << 32 | label`.
+    /// Each candidate as `size << 32 | label`, so that sorting the words sorts by size.
     candidates: Vec<u64>,
 }
 
 impl<'a> NodeBuilder<'a> {
-    pub fn new(problem: &'a Problem, lists: bool) -> Self {
+    pub fn new(problem: &'a Problem, is_listing: bool) -> Self {
         let n_labels = problem.n_labels();
         Self {
             problem,
-            lists,
+            is_listing,
             is_excluded: vec![false; n_labels],
             tally: vec![0; n_labels],
             supports: vec![0; if problem.count_needs_weights() { n_labels } else { 0 }],
@@ -159,7 +159,7 @@ impl<'a> NodeBuilder<'a> {
             n_read - long_sets.iter().map(|&set| all.row(set as usize).len()).sum::<usize>();
         let bitset_words = (n_excluded + n_candidates) * sets.len().div_ceil(64);
         let stays_sparse = sets.len() > 64
-            && bitset_words > (n_ones * MAX_WORDS_PER_ONE).min(n_ones.max(LARGE_NODE_WORDS));
+            && bitset_words > (n_ones * MAX_WORDS_PER_ASSIGNMENT).min(n_ones.max(LARGE_NODE_WORDS));
         Ok(RowSummary { is_new, n_read, stays_sparse })
     }
 
@@ -300,12 +300,12 @@ impl<'a> NodeBuilder<'a> {
         labels.for_each(|&label| self.tally[label as usize] = 0);
 
         let is_transposed = self.problem.is_transposed();
-        if self.lists && is_transposed {
+        if self.is_listing && is_transposed {
             let origin = node.origin.get_or_insert_default();
             sets.clone_into(&mut origin.sets);
             origin.common_sets.clear();
         }
-        let is_weighted = self.lists && !is_transposed || self.problem.count_needs_weights();
+        let is_weighted = self.is_listing && !is_transposed || self.problem.count_needs_weights();
         let threshold = &mut node.threshold;
         (threshold.min_size, threshold.min_support, threshold.base_support) = (2, *min_support, 0);
         threshold.weight_planes.clear();

@@ -35,8 +35,8 @@ fn fuzz(samples: &[&str], check: impl Fn(&str, &Control) -> Result<()>) {
     assert!(n_read > runs / 50, "only {n_read} mutations were read");
 }
 
-/// NaN equals itself here.
-fn spelt(values: &Values) -> String {
+/// Values are compared by this text, in which NaN equals itself.
+fn debug_text(values: &Values) -> String {
     format!("{values:?}")
 }
 
@@ -66,8 +66,8 @@ fn arff_texts() {
         let copied = Header::read(&copy).unwrap();
         assert_eq!(copied.attributes, header.attributes);
         assert_eq!(
-            spelt(&read_rows(&copied, &roles, control).unwrap().values),
-            spelt(&rows.values)
+            debug_text(&read_rows(&copied, &roles, control).unwrap().values),
+            debug_text(&rows.values)
         );
         roles.iter_mut().take(1).for_each(|role| *role = Role::Label(0));
         read_rows(&header, &roles, control).map(drop)
@@ -84,8 +84,8 @@ fn libsvm_texts() {
             let copy = libsvm::write(&read.context, &ids, &read.values, control).unwrap();
             let copied = libsvm::read(&copy, true, control).unwrap();
             assert_eq!(
-                (copied.context, spelt(&copied.values)),
-                (read.context, spelt(&read.values))
+                (copied.context, debug_text(&copied.values)),
+                (read.context, debug_text(&read.values))
             );
         }
         Ok(())

@@ -6,10 +6,10 @@ use crate::Context;
 type Block = [u64; 8];
 const BLOCK_ROWS: usize = 512;
 
-/// A word of a bitset of rows that is not 0, after its position.
+/// Up to 64 rows of a bitset: the position of a word, and that word, which is not 0.
 pub type RowWord = (u32, u64);
 
-/// The rows of each label, in memory proportional to the number of ones.
+/// The rows of each label, in memory proportional to the number of label assignments.
 #[derive(Debug)]
 pub struct Columns {
     lists: Context,
@@ -23,7 +23,7 @@ fn signature(labels: &[u32]) -> u64 {
     labels.iter().fold(0, |bits, label| bits | 1 << (label.wrapping_mul(0x9E37_79B9) >> 26))
 }
 
-/// The positions of the ones in `word`, in ascending order.
+/// The positions of the set bits in `word`, in ascending order.
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros());

@@ -17,7 +17,7 @@ const LOOK_UPS_PER_BATCH: usize = 512;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// Of the sum of its extent. 0 marks a free slot.
+    /// The digest of the sum of its extent (see `narrowing`). 0 marks a free slot.
     digest: u64,
     concept: u32,
     n_labels: u32,
@@ -114,23 +114,30 @@ fn extends(larger: &[u32], intent: &[u32]) -> bool {
 }
 
 /// One thread's search for lower covers.
-struct Finder<'a> {
+struct CoverSearch<'a> {
     walk: &'a Walk,
     table: &'a ConceptsByExtent,
     least_support: u32,
     narrowing: Narrowing<'a>,
-    /// The concepts whose look-ups are put off, each with the end of its part of `narrowed`, and a
-    /// label that is known to lead to a cover.
-    waiting: Vec<(Step, usize, Option<Narrowed>)>,
-    narrowed: Vec<Narrowed>,
+    waiting: Vec<WaitingConcept>,
+    narrowed: Vec<LabelAndDigest>,
     /// A small hash table of the concepts reached from one, and how many labels led to each.
     reached: Vec<(u32, u32)>,
 }
 
 /// A label that narrows an extent, and the digest of what it leaves.
-type Narrowed = (u32, u64);
+type LabelAndDigest = (u32, u64);
 
-impl Finder<'_> {
+/// A concept whose look-ups are put off until there is a batch of them.
+struct WaitingConcept {
+    step: Step,
+    /// The end of its part of [`CoverSearch::narrowed`].
+    end: usize,
+    /// A label that leaves only long rows, and is known to lead to a cover.
+    only_long: Option<LabelAndDigest>,
+}
+
+impl CoverSearch<'_> {
     fn narrow(&mut self, step: &Step, extent: &[RowWord]) {
         let only_long = self.narrowing.narrow(extent, |label, sum| {
             if self.least_support <= 1 || self.table.may_have(digest(sum)) {
@@ -138,7 +145,7 @@ impl Finder<'_> {
             }
         });
         let only_long = only_long.map(|(label, sum)| (label, digest(sum)));
-        self.waiting.push((*step, self.narrowed.len(), only_long));
+        self.waiting.push(WaitingConcept { step: *step, end: self.narrowed.len(), only_long });
     }
 
     /// Appends a row to `covers` for each waiting concept.
@@ -148,11 +155,11 @@ impl Finder<'_> {
         let bottom = walk.steps.len() as u32 - 1;
         table.fetch(self.narrowed.iter().map(|&(_, digest)| digest));
         let (mut start, mut found) = (0, Vec::new());
-        for (step, end, only_long) in self.waiting.drain(..) {
+        for WaitingConcept { step, end, only_long } in self.waiting.drain(..) {
             // An extent below an iceberg could share its digest with one inside, by chance. A match
             // is right if it has the label and the whole intent. Intents can be long, so the second
             // test is made only once for each cover.
-            let find = |&(label, digest): &Narrowed| {
+            let find = |&(label, digest): &LabelAndDigest| {
                 table
                     .get(digest)
                     .filter(|slot| least_support <= 1 || has_label(intent(slot.concept), label))
@@ -202,7 +209,7 @@ pub fn lower_covers(
     let walk = &Walk::new(rows.renumber(intents, control)?, control)?;
     let table = &ConceptsByExtent::new(&mut rows, walk, control)?;
 
-    let finder = || Finder {
+    let search = || CoverSearch {
         walk,
         table,
         least_support,
@@ -211,21 +218,21 @@ pub fn lower_covers(
         narrowed: Vec::new(),
         reached: Vec::new(),
     };
-    let covers_of = |finder: &mut Finder, steps: &[Step]| {
+    let covers_of = |search: &mut CoverSearch, steps: &[Step]| {
         let mut covers = Context::new(n_concepts);
         walk.follow(steps, &rows.columns, |step, extent| {
-            finder.narrow(step, extent);
-            if finder.narrowed.len() >= LOOK_UPS_PER_BATCH {
-                finder.look_up(&mut covers);
+            search.narrow(step, extent);
+            if search.narrowed.len() >= LOOK_UPS_PER_BATCH {
+                search.look_up(&mut covers);
             }
             control.check()
         })?;
-        finder.look_up(&mut covers);
+        search.look_up(&mut covers);
         control.advance(steps.len() as u64);
         Ok(covers)
     };
     let chunks = walk.steps.par_chunks(CONCEPTS_PER_CHUNK);
-    let chunks: Vec<Context> = chunks.map_init(finder, covers_of).collect::<Result<_>>()?;
+    let chunks: Vec<Context> = chunks.map_init(search, covers_of).collect::<Result<_>>()?;
 
     let mut rows = vec![&[][..]; n_concepts];
     for (step, row) in walk.steps.iter().zip(chunks.iter().flat_map(Context::rows)) {

@@ -45,12 +45,11 @@ impl LabelOrder {
             row.iter().for_each(|&label| digests[label as usize] |= 1 << bit);
         }
 
-        let (mut above, mut class_of) = (Context::new(n_labels), Context::new(n_labels));
+        let mut above = Context::new(n_labels);
         let mut irreducible = vec![false; n_labels];
         let all: Vec<u32> = (0..n_labels as u32).collect();
         for &label in &all {
             control.check()?;
-            class_of.push_row([first_equal[label as usize]]);
             if !is_first(label) {
                 above.push_row([]);
                 continue;
@@ -70,7 +69,7 @@ impl LabelOrder {
             let rarest =
                 above.iter().map(|&other| columns.rows(other)).min_by_key(|rows| rows.len());
             irreducible[label as usize] = match rarest {
-                // Where the labels above are many, it is dear to confirm that a row has them all.
+                // Where the labels above are many, it is slow to confirm that a row has them all.
                 Some(rows) if rows.len() < above.len() => rows.iter().any(|&row| {
                     !columns.has(row, label) && above.iter().all(|&other| columns.has(row, other))
                 }),
@@ -78,7 +77,8 @@ impl LabelOrder {
             };
         }
         let supports = context.label_counts();
-        Ok(Self { supports, first_equal, irreducible, above, members: class_of.transpose() })
+        let members = Context::positions_by_key(first_equal.clone(), n_labels);
+        Ok(Self { supports, first_equal, irreducible, above, members })
     }
 
     pub fn irreducible_labels(&self) -> impl Iterator<Item = u32> {

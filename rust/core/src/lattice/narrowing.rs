@@ -10,11 +10,12 @@ use crate::random::Random;
 use crate::{Context, Control, Labelsets, Result};
 
 /// A row is *long* if it has this many times the mean number of labels.
-const LONG_FROM: usize = 8;
-/// All sums are scanned if a row from each word of an extent has, together, 1 in this many labels.
-const SCAN_FROM: usize = 2;
+const LONG_TIMES_THE_MEAN: usize = 8;
+/// The labels of an extent are found by scanning the sums of all labels, and not noted as they are
+/// met, if one mean row for each word of the extent would hold at least one label in this many.
+const SCAN_AT_ONE_LABEL_IN: usize = 2;
 
-/// The distinct rows in an order that packs extents into few words, with up to 64 long ones first.
+/// The distinct rows, in an order that packs extents into few words. Up to 64 long rows come first.
 pub struct Rows {
     sets: Context,
     mean_length: usize,
@@ -33,7 +34,8 @@ struct Word {
     key: u64,
     /// Each label of these rows, and the rows that have it.
     labels: Vec<(u32, u64)>,
-    /// From this many rows on, `labels` is less to read than the rows themselves.
+    /// If an extent has at least this many of the 64 rows, reading `labels` costs less than reading
+    /// those rows.
     whole_from: u32,
 }
 
@@ -49,7 +51,7 @@ impl Rows {
         let mut ranks = vec![0; supports.len()];
         (0..).zip(by_support).for_each(|(rank, label)| ranks[label] = rank);
         let n_kept = supports.iter().filter(|&&support| support >= least).count();
-        let mut sets = ranked(&labelsets.sets, &ranks, n_kept, control)?;
+        let mut sets = replace_by_ranks(&labelsets.sets, &ranks, n_kept, control)?;
         if sets.n_ones() < labelsets.sets.n_ones() {
             sets = Labelsets::with_control(&sets, control)?.sets;
         }
@@ -100,7 +102,7 @@ impl Rows {
 
     /// `intents` with their labels as numbered here.
     pub fn renumber(&self, intents: &Context, control: &Control) -> Result<Context> {
-        ranked(intents, &self.ranks, self.sets.n_labels(), control)
+        replace_by_ranks(intents, &self.ranks, self.sets.n_labels(), control)
     }
 }
 
@@ -111,11 +113,17 @@ impl Word {
 }
 
 /// `sets` with each label replaced by its rank, or left out if that is `n_kept` or more.
-fn ranked(sets: &Context, ranks: &[u32], n_kept: usize, control: &Control) -> Result<Context> {
+fn replace_by_ranks(
+    sets: &Context,
+    ranks: &[u32],
+    n_kept: usize,
+    control: &Control,
+) -> Result<Context> {
     let (mut ranked, mut rare) = (Context::new(n_kept), Vec::new());
     for set in sets.rows() {
         control.check()?;
-        // Most labels of a set are frequent ones, which a word sorts at no cost.
+        // Most labels of a set are among the 128 most frequent. Setting a bit for each of those
+        // puts them in order without a sort.
         let mut frequent = 0u128;
         for rank in set.iter().map(|&at| ranks[at as usize]).filter(|&at| (at as usize) < n_kept) {
             if rank < 128 { frequent |= 1 << rank } else { rare.push(rank) }
@@ -130,7 +138,8 @@ fn ranked(sets: &Context, ranks: &[u32], n_kept: usize, control: &Control) -> Re
 /// The long rows, then the others sorted by their most frequent labels; and the number of long
 /// rows.
 fn packing_order(sets: &Context) -> (Vec<usize>, usize) {
-    let is_long = |&set: &usize| sets.row(set).len() * sets.n_rows() > LONG_FROM * sets.n_ones();
+    let is_long =
+        |&set: &usize| sets.row(set).len() * sets.n_rows() > LONG_TIMES_THE_MEAN * sets.n_ones();
     let mut order: Vec<usize> = (0..sets.n_rows()).filter(is_long).collect();
     order.sort_by_key(|&set| Reverse(sets.row(set).len()));
     order.truncate(64);
@@ -195,7 +204,7 @@ impl<'a> Narrowing<'a> {
         let short =
             extent.iter().map(|&(at, bits)| (at, if at == 0 { bits & !long } else { bits }));
         // Where most labels will be met anyway, it is cheaper to look for them afterwards.
-        if extent.len() * rows.mean_length * SCAN_FROM >= self.sums.len() {
+        if extent.len() * rows.mean_length * SCAN_AT_ONE_LABEL_IN >= self.sums.len() {
             let sums = &mut self.sums[..];
             short.for_each(|(at, bits)| rows.read(at, bits, |at, sum| sums[at as usize] += sum));
             for (first, sums) in (0..).step_by(64).zip(sums.chunks(64)) {

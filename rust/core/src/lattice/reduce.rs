@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::supersets::Slice;
+use super::supersets::LabelBitsets;
 use super::{Columns, Concepts, LabelOrder};
 use crate::control::with_threads;
 use crate::{Context, Control, Labelsets, Result};
@@ -28,29 +28,30 @@ pub fn join_irreducible(sets: &Context, threads: usize, control: &Control) -> Re
     (1..).zip(&keys).for_each(|(n_rows, &(size, ..))| n_up_to[size as usize] = n_rows);
     let groups = Context::positions_by_key(keys.iter().map(|key| key.1).collect(), n_groups);
 
-    let irreducible_in = |(slice, common): &mut (Slice, Common), label: usize| {
+    let irreducible_in = |(bitsets, shared_label): &mut (LabelBitsets, SharedLabel),
+                          label: usize| {
         let group = groups.row(label);
         // Reading a row costs about as much as testing it against that many rows of the group.
         let is_large = group.len() * sets.n_rows() > sets.n_ones() && label < sets.n_labels();
         if is_large {
-            slice.load(label as u32, group);
+            bitsets.load(label as u32, group);
         }
         let is_irreducible = |&row: &u32| {
             control.check()?;
             let set = sorted.row(row as usize);
             let larger = n_up_to[set.len()];
-            common.supersets.clear();
-            let visit = |superset| common.add(superset, set, sorted);
+            shared_label.supersets.clear();
+            let visit = |superset| shared_label.add(superset, set, sorted);
             Ok(set.len() < sets.n_labels()
                 && match is_large {
-                    true => slice.visit_extent_from(larger, set, visit),
+                    true => bitsets.visit_extent_from(larger, set, visit),
                     false => columns.visit_extent_from(larger, set, visit),
                 })
         };
         group.iter().map(is_irreducible).collect()
     };
     let by_group: Vec<Vec<bool>> = with_threads(threads, || {
-        let start = || (Slice::new(sorted, columns), Common::default());
+        let start = || (LabelBitsets::new(sorted, columns), SharedLabel::default());
         (0..groups.n_rows()).into_par_iter().map_init(start, irreducible_in).collect()
     })?;
     let mut irreducible = vec![false; sets.n_rows()];
@@ -63,13 +64,14 @@ pub fn join_irreducible(sets: &Context, threads: usize, control: &Control) -> Re
 /// Keeps track of one label that a row lacks and all its supersets so far have. Keeping all such
 /// labels would mean reading the first superset whole, however long it is.
 #[derive(Default)]
-struct Common {
+struct SharedLabel {
     supersets: Vec<u32>,
-    /// Where that label is in the first superset. None before it qualifies.
+    /// Where that label is in the first superset. No label before it is in all the supersets and
+    /// missing from the row.
     at: usize,
 }
 
-impl Common {
+impl SharedLabel {
     /// Whether there still is such a label.
     fn add(&mut self, superset: u32, set: &[u32], sets: &Context) -> bool {
         self.supersets.push(superset);

@@ -10,7 +10,7 @@ use crate::Context;
 const UNWANTED: u32 = u32::MAX;
 
 /// The rows of one label, as a bitset for each other label that a group of searches needs.
-pub struct Slice<'a> {
+pub struct LabelBitsets<'a> {
     sets: &'a Context,
     columns: &'a Columns,
     rows: &'a [u32],
@@ -22,14 +22,14 @@ pub struct Slice<'a> {
     starts: Vec<usize>,
 }
 
-impl<'a> Slice<'a> {
+impl<'a> LabelBitsets<'a> {
     pub fn new(sets: &'a Context, columns: &'a Columns) -> Self {
         let places = vec![UNWANTED; sets.n_labels()];
         Self { sets, columns, rows: &[], wanted: vec![], places, bitsets: vec![], starts: vec![] }
     }
 
     /// Prepares for the rows in `group`, whose rarest label is `label`. No label that they need has
-    /// fewer rows, so the bitsets take no more bits than the context has ones.
+    /// fewer rows, so the bitsets take no more bits than the context has label assignments.
     pub fn load(&mut self, label: u32, group: &[u32]) {
         let Self { sets, columns, wanted, places, bitsets, .. } = self;
         wanted.drain(..).for_each(|label| places[label as usize] = UNWANTED);

@@ -109,7 +109,7 @@ impl Extents<'_> {
         }
         let (old, new) = self.words[old.start..].split_at_mut(old.len());
         let n_kept = self.columns.narrow(old, label, new);
-        // A label that changes nothing needs no level, so a long intent takes no room.
+        // A label that changes nothing needs no level, so a long intent takes no memory.
         if new[..n_kept] != *old {
             self.levels.push((n_shared + 1, end..end + n_kept));
         }

@@ -8,7 +8,7 @@ use crate::{Context, Control, Labelsets, Result};
 /// A row and its neighbours are the bits of one word.
 pub const MAX_NEIGHBOURS: usize = 63;
 
-/// I(`a`; b | `given`) for every label b, in one pass over the ones. The labels must exist.
+/// I(`a`; b | `given`) for every label b, in one pass over the context. The labels must exist.
 pub fn conditional_mutual_information(context: &Context, a: u32, given: &[u32]) -> Vec<f64> {
     let n_labels = context.n_labels();
     let mut information = vec![0.0; n_labels];
@@ -48,9 +48,7 @@ fn rows_by_values_of(context: &Context, given: &[u32]) -> Context {
         values.push_row(row.iter().copied().filter(|&label| is_given[label as usize]));
     }
     let Labelsets { counts, of_row, .. } = Labelsets::new(&values);
-    let mut groups = Context::new(counts.len());
-    of_row.into_iter().for_each(|group| groups.push_row([group]));
-    groups.transpose()
+    Context::positions_by_key(of_row, counts.len())
 }
 
 /// Estimates I(a; b | X) for every pair, as a row-major square matrix.

@@ -34,7 +34,8 @@ impl PairTable {
     }
 }
 
-/// Counts the rows that a label shares with the earlier ones, in memory linear in the ones.
+/// Counts the rows that a label shares with each earlier label, in memory proportional to the
+/// number of label assignments.
 ///
 /// Listing the pairs of a row takes time in proportion to its length squared. Long rows are
 /// therefore held as bitsets, where 64 rows together take time in proportion to the number of

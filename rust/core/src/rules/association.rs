@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{Column, Columns, Projector, Ranked};
+use super::columns::{Column, Columns, Projector, RankedContext};
 use super::run_tasks;
 use crate::control::with_threads;
 use crate::kernel::CpuPath;
@@ -45,7 +45,7 @@ pub fn association_rules(
 ) -> Result<Vec<AssociationRule>> {
     // A rule on no row is no more confident than the empty premise.
     let min_support = options.min_support.max(1);
-    let data = &Ranked::new(context, min_support, control)?;
+    let data = &RankedContext::new(context, min_support, control)?;
     let labels = 0..data.n_labels() as u32;
     let is_conclusion: Vec<bool> =
         labels.map(|label| options.is_conclusion[data.original(label) as usize]).collect();
@@ -92,16 +92,34 @@ pub fn association_rules(
     Ok(rules)
 }
 
+/// The confidence of a rule as a fraction, so that two can be compared exactly.
+#[derive(Clone, Copy)]
+struct Confidence {
+    support: u32,
+    premise_support: u32,
+}
+
+impl Confidence {
+    const ZERO: Self = Self { support: 0, premise_support: 1 };
+
+    fn is_at_least(self, other: Self) -> bool {
+        u64::from(self.support) * u64::from(other.premise_support)
+            >= u64::from(other.support) * u64::from(self.premise_support)
+    }
+}
+
 /// For each conclusion, a tree of the premises. Its root has the number of the conclusion.
 struct KeptRules {
     children: FxHashMap<(usize, u32), usize>,
-    /// For each node, as a fraction. It is 0 where no rule ends.
-    confidences: Vec<(u32, u32)>,
+    /// The confidence of the rule that ends at each node, or 0 where none does.
+    confidences: Vec<Confidence>,
 }
 
 impl KeptRules {
-    fn new(data: &Ranked) -> Self {
-        let shares = (0..data.n_labels() as u32).map(|label| (data.support(label), data.n_rows()));
+    fn new(data: &RankedContext) -> Self {
+        let share =
+            |label| Confidence { support: data.support(label), premise_support: data.n_rows() };
+        let shares = (0..data.n_labels() as u32).map(share);
         Self { children: FxHashMap::default(), confidences: shares.collect() }
     }
 
@@ -109,21 +127,22 @@ impl KeptRules {
         let mut node = rule.conclusion as usize;
         for &label in &rule.premise {
             node = *self.children.entry((node, label)).or_insert_with(|| {
-                self.confidences.push((0, 1));
+                self.confidences.push(Confidence::ZERO);
                 self.confidences.len() - 1
             });
         }
-        self.confidences[node] = (rule.support, rule.premise_support);
+        self.confidences[node] =
+            Confidence { support: rule.support, premise_support: rule.premise_support };
     }
 
     /// Whether some of `labels` lead from `node` to a rule of at least that confidence.
-    fn reaches(&self, node: usize, labels: &[u32], confidence: (u32, u32)) -> bool {
-        let (support, premise_support) = self.confidences[node];
-        u64::from(support) * u64::from(confidence.1)
-            >= u64::from(confidence.0) * u64::from(premise_support)
+    fn has_as_confident(&self, node: usize, labels: &[u32], confidence: Confidence) -> bool {
+        self.confidences[node].is_at_least(confidence)
             || labels.iter().enumerate().any(|(at, &label)| {
                 let child = self.children.get(&(node, label));
-                child.is_some_and(|&child| self.reaches(child, &labels[at + 1..], confidence))
+                child.is_some_and(|&child| {
+                    self.has_as_confident(child, &labels[at + 1..], confidence)
+                })
             })
     }
 }
@@ -146,7 +165,7 @@ impl Found {
 
 /// The search for the rules with one size of premise.
 struct Pass<'a> {
-    data: &'a Ranked,
+    data: &'a RankedContext,
     options: &'a RuleOptions,
     min_support: u32,
     is_conclusion: &'a [bool],
@@ -170,7 +189,8 @@ impl Pass<'_> {
                 found.continue_with(label);
             }
             if conclusion != label && self.is_conclusion[conclusion as usize] {
-                self.offer(&[label], conclusion, (both, support), found);
+                let confidence = Confidence { support: both, premise_support: support };
+                self.offer(&[label], conclusion, confidence, found);
             }
         }
         Ok(())
@@ -215,17 +235,18 @@ impl Pass<'_> {
             self.check()?;
             projector.overlaps(node, conclusion, &lasts, |last, both| {
                 longer[0] = last.label;
-                self.offer(&longer, conclusion.label, (both, last.support), found);
+                let confidence = Confidence { support: both, premise_support: last.support };
+                self.offer(&longer, conclusion.label, confidence, found);
             });
         }
         Ok(())
     }
 
-    fn offer(&self, premise: &[u32], conclusion: u32, confidence: (u32, u32), found: &mut Found) {
-        let (support, premise_support) = confidence;
+    fn offer(&self, premise: &[u32], conclusion: u32, confidence: Confidence, found: &mut Found) {
+        let Confidence { support, premise_support } = confidence;
         // The quotient is rounded as the option was, so that 9 of 10 reach 0.9, and 2 of 3 reach 2/3.
         if f64::from(support) / f64::from(premise_support) >= self.options.min_confidence
-            && !self.kept.reaches(conclusion as usize, premise, confidence)
+            && !self.kept.has_as_confident(conclusion as usize, premise, confidence)
         {
             let premise = premise.to_vec();
             found.rules.push(AssociationRule { premise, conclusion, support, premise_support });

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::columns::{Column, Columns, Projector, Ranked};
+use super::columns::{Column, Columns, Projector, RankedContext};
 use super::run_tasks;
 use crate::control::with_threads;
 use crate::kernel::CpuPath;
@@ -48,7 +48,7 @@ pub fn canonical_basis(
     path: CpuPath,
     control: &Control,
 ) -> Result<Basis> {
-    let data = &Ranked::new(context, min_support, control)?;
+    let data = &RankedContext::new(context, min_support, control)?;
     let labels = 0..data.n_labels() as u32;
     let universal: Vec<u32> = labels.take_while(|&at| data.support(at) == data.n_rows()).collect();
     let search = Search {
@@ -75,7 +75,7 @@ pub fn canonical_basis(
 
 fn sorted_basis(
     mut rules: Vec<Rule>,
-    data: &Ranked,
+    data: &RankedContext,
     n_labels: usize,
     control: &Control,
 ) -> Result<Basis> {
@@ -105,7 +105,7 @@ fn sorted_basis(
 
 /// What the threads share.
 struct Search<'a> {
-    data: &'a Ranked,
+    data: &'a RankedContext,
     min_support: u32,
     max_rules: usize,
     /// The labels on every row, which come first.
@@ -158,7 +158,8 @@ const EXCLUDED: u32 = u32::MAX;
 /// A label that may be added, with its column if any row has it.
 type Candidate<'a> = (u32, Option<&'a Column>);
 
-/// Lets the tasks that wait for one go on even if it fails. Their next check fails too.
+/// Marks a task as ended when it is dropped, so that the tasks that wait for it go on even if it
+/// fails. Their next check fails too.
 struct EndOfTask<'a>(&'a OnceLock<Vec<Rule>>);
 
 impl Drop for EndOfTask<'_> {
@@ -284,7 +285,7 @@ impl<'a> Worker<'a> {
             }
             self.shrink_to(size);
 
-            // What brings an excluded label here does so in every later child.
+            // If this candidate implies an excluded label here, it does so in every later child.
             if last == EXCLUDED {
                 self.places[label as usize] = EXCLUDED;
                 reachable.truncate(n_earlier);

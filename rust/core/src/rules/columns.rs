@@ -7,7 +7,7 @@ use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
 /// A context with only its frequent labels, which are numbered from the most frequent.
-pub struct Ranked {
+pub struct RankedContext {
     /// Similar rows lie together, so that a bitset of rows has few words that are not zero.
     rows: Context,
     rows_of_label: Context,
@@ -15,7 +15,7 @@ pub struct Ranked {
     original: Vec<u32>,
 }
 
-impl Ranked {
+impl RankedContext {
     pub fn new(context: &Context, min_support: u32, control: &Control) -> Result<Self> {
         let counts = context.label_counts();
         let is_frequent = |&label: &u32| counts[label as usize] >= min_support;
@@ -59,7 +59,7 @@ impl Ranked {
     }
 }
 
-/// The rows from `64 * at` on.
+/// One word of a bitset: a bit for each of the 64 rows from `64 * at` on.
 #[derive(Clone, Copy, Default)]
 struct Word {
     at: u32,
@@ -72,7 +72,7 @@ pub struct Column {
     words: Range<usize>,
 }
 
-/// What the rows that have a set of labels say of the other labels.
+/// The columns of the other labels, cut down to the rows that have a set of labels.
 #[derive(Default)]
 pub struct Columns {
     /// The labels that all of the rows have, and that the parent's did not all have.
@@ -91,20 +91,21 @@ impl Columns {
 
 /// Makes [`Columns`], with the buffers of one thread.
 pub struct Projector<'a> {
-    data: &'a Ranked,
+    data: &'a RankedContext,
     path: CpuPath,
     /// For each label. All three are zero between calls.
     bits: Vec<u64>,
     supports: Vec<u32>,
     cursors: Vec<usize>,
-    /// Room to list each label once, and for one more write.
+    /// The labels met so far. It has one spare entry, because a label is written before it is known
+    /// to be new.
     seen: Vec<u32>,
     /// One column with its zero words. It is all zero between calls.
     dense: Vec<u64>,
 }
 
 impl<'a> Projector<'a> {
-    pub fn new(data: &'a Ranked, path: CpuPath) -> Self {
+    pub fn new(data: &'a RankedContext, path: CpuPath) -> Self {
         let n_labels = data.n_labels();
         Self {
             data,

@@ -12,7 +12,7 @@ const MAX_TOTAL: u128 = 1 << 30;
 /// What is balanced beside the rows of each label.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Extras<'a> {
-    /// The instances behind each one of the context, in the order of its entries.
+    /// The number of instances of each label assignment, in the order of [`Context::entries`].
     pub counts: Option<&'a [u64]>,
     /// For each row, its values in other columns, as labels.
     pub strata: Option<&'a Context>,
@@ -29,7 +29,8 @@ pub struct RowFeatures<'a> {
     context: &'a Context,
     labels: LabelFeatures,
     counts: &'a [u64],
-    /// Only for labels whose rows differ in their counts. For the others, the rows say it all.
+    /// A label has this feature only if its rows differ in their counts. Otherwise, balancing its
+    /// rows balances its instances too.
     instances: Vec<Option<InstanceFeature>>,
     strata: Option<(&'a Context, LabelFeatures)>,
     first_stratum: u32,
@@ -64,8 +65,8 @@ impl<'a> RowFeatures<'a> {
         }
         features.first_stratum = features.weights.len() as u32;
         if let Some((_, values)) = &features.strata {
-            // A column weighs as much as all the labels of a row, or long rows would drown it out.
-            // The absence of a label must still cost more.
+            // A column weighs as much as all the labels of a row, or else long rows would make it
+            // negligible. The absence of a label must still cost more.
             let weight = (context.n_ones() as f64 / context.n_rows() as f64).max(1.0);
             features.weights.extend(values.weights.iter().map(|_| weight));
             features.absence_factors.iter_mut().for_each(|factor| *factor *= weight);

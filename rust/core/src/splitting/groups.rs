@@ -49,8 +49,9 @@ pub fn split_groups(
     let (items, mut weights) = count_features(context, &features, &members, parts);
     let size_feature = weights.len();
     let factors = features.absence_factors.iter().chain(std::iter::repeat(&1.0));
-    let stakes = weights.iter().zip(factors).map(|(weight, factor)| weight * factor.max(1.0));
-    let all_others = stakes.sum::<f64>().max(1.0);
+    let absence_weights =
+        weights.iter().zip(factors).map(|(weight, factor)| weight * factor.max(1.0));
+    let all_others = absence_weights.sum::<f64>().max(1.0);
     let mean_size = groups.len() as f64 / members.len() as f64;
     let has_extras = features.has_instances() || features.has_strata();
     let absence_penalty =

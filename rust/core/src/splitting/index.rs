@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Context, Control, Result};
 
-/// Splitting a list files each labelset once for every label that it has left. That pays only if
-/// they have at most this many on average.
+/// Splitting a node copies each of its labelsets to one child for every label that it has after
+/// those on the path. That saves time only if they have at most this many such labels on average.
 const MAX_LABELS_LEFT: usize = 4;
 
 /// Labelsets, shortest first, in a tree. A node stands for those with all the labels on its path.
@@ -82,11 +82,11 @@ impl Index {
         if list.is_empty() || n_left > MAX_LABELS_LEFT * list.len() {
             return self.add_leaf(list);
         }
-        let file = |&set: &u32| left(set).iter().map(move |&label| (label, set));
-        let mut filed: Vec<(u32, u32)> = list.iter().flat_map(file).collect();
-        filed.sort_unstable();
+        let with_each_label = |&set: &u32| left(set).iter().map(move |&label| (label, set));
+        let mut by_label: Vec<(u32, u32)> = list.iter().flat_map(with_each_label).collect();
+        by_label.sort_unstable();
         let mut node = self.add_branch(list);
-        for same_label in filed.chunk_by(|a, b| a.0 == b.0) {
+        for same_label in by_label.chunk_by(|a, b| a.0 == b.0) {
             let list: Vec<u32> = same_label.iter().map(|&(_, set)| set).collect();
             let label = same_label[0].0;
             let child = self.add_node(&list, label);
@@ -118,7 +118,7 @@ pub struct Search<'a> {
     /// For each label of the query, its place there, counted from 1. Otherwise 0.
     places: Vec<u32>,
     least: usize,
-    /// Each after the place of the rarest label that it shares with the query.
+    /// Each result is paired with the place of the rarest label that it shares with the query.
     found: Vec<(usize, Found)>,
     nearest: Vec<(usize, u32)>,
 }

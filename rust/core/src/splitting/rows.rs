@@ -35,10 +35,10 @@ pub fn split_rows(
         split.improve(|row| features.of(row), &AnyExchange)?;
     } else if features.has_strata() {
         let rows = &Context::positions_by_key(labelsets.of_row.clone(), labelsets.counts.len());
-        let twins = &WithinLabelset { labelset_of_row: &labelsets.of_row, rows };
-        split.improve(|row| features.strata_of(row), twins)?;
-        split.improve(|row| features.of(row), &WithinQuotas::new(twins, parts))?;
-        split.improve(|row| features.strata_of(row), twins)?;
+        let same_labels = &WithinLabelset { labelset_of_row: &labelsets.of_row, rows };
+        split.improve(|row| features.strata_of(row), same_labels)?;
+        split.improve(|row| features.of(row), &WithinQuotas::new(same_labels, parts))?;
+        split.improve(|row| features.strata_of(row), same_labels)?;
     }
     Ok(split.part_of_row)
 }

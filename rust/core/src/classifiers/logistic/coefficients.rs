@@ -10,8 +10,9 @@ use super::loss::Point;
 
 /// How many steps are remembered.
 const MEMORY: usize = 6;
-/// The share of the loss's diagonal in the preconditioner. All of it would spread out the many
-/// directions in which only the penalty bends the objective.
+/// The share of the loss's diagonal in the preconditioner. In many directions only the penalty
+/// curves the objective, and all by the same amount. The whole diagonal would scale those
+/// unequally, which slows the descent.
 const DIAGONAL_SHARE: f32 = 0.1;
 
 /// A new line through the coefficients.
@@ -90,7 +91,7 @@ impl<'a> Coefficients<'a> {
 
     /// Moves by `step` along the line to `point`, and starts the next line there. A lane that did
     /// not move forgets its steps.
-    pub fn turn(&mut self, step: Lanes, point: &Point, residuals: &[Lanes]) -> Line {
+    pub fn move_to_next_line(&mut self, step: Lanes, point: &Point, residuals: &[Lanes]) -> Line {
         let curvature = point.curvature * DIAGONAL_SHARE + 1e-20;
         let (along_steps, scale, gap) = self.advance(step, point.residual, curvature, residuals);
         let oldest_first: [usize; MEMORY] = std::array::from_fn(|k| (self.newest + 1 + k) % MEMORY);

@@ -9,8 +9,9 @@ use crate::{Control, Result};
 /// A step is accepted once the slope has shrunk to this share.
 const FLAT_ENOUGH: f32 = 0.1;
 const MAX_TRIALS: usize = 30;
-/// An objective below this share of its first value counts as 0. Separable labels get there.
-const VANISHED: f32 = 1e-12;
+/// An objective below this share of its first value counts as 0. That happens to labels whose rows
+/// a plane can separate.
+const NEGLIGIBLE_SHARE: f32 = 1e-12;
 
 /// Fits up to [`LANES`] labels. Returns each column's coefficients and each label's outcome.
 pub fn descend(
@@ -29,27 +30,28 @@ pub fn descend(
     let mut gains = Vec::new();
     // Under a very weak penalty, rounding keeps the duality gap from closing. Small gains may then
     // be a plateau, so a label goes on while it has iterations left and gains anything at all.
-    let stalled = (1e-6 * problem.tolerance).max(1e-11);
+    let negligible_gain = (1e-6 * problem.tolerance).max(1e-11);
     while gains.len() < problem.max_iterations && outcomes.iter().any(|each| !each.converged) {
-        let line = coefficients.turn(step, &point, &loss.residuals);
+        let line = coefficients.move_to_next_line(step, &point, &loss.residuals);
         control.check()?;
-        loss.turn(step, &coefficients.direction, line.shift);
+        loss.move_to_next_line(step, &coefficients.direction, line.shift);
         let objective = point.loss + line.penalty[0];
         let is_active = |lane: usize| outcomes.get(lane).is_some_and(|each| !each.converged);
-        (step, point) = search(&mut loss, &line, objective, &is_active, control)?;
+        (step, point) = search_line(&mut loss, &line, objective, &is_active, control)?;
         // Exact for a parabola, and free of the rounding in a difference of two objectives.
         gains.push(step * line.slope * -0.5);
 
         // The slower the descent, the more iterations it takes to show how much is left to gain.
         let recent = &gains[gains.len().saturating_sub(10 + gains.len() / 4)..];
         let gain = recent.iter().fold(Lanes::ZERO, |sum, &gain| sum + gain);
-        let enough = if gains.len() < problem.max_iterations { stalled } else { problem.tolerance };
+        let enough =
+            if gains.len() < problem.max_iterations { negligible_gain } else { problem.tolerance };
         for (lane, outcome) in outcomes.iter_mut().enumerate().filter(|(_, each)| !each.converged) {
             let objective = objective.0[lane];
             outcome.iterations = gains.len();
             outcome.converged = line.gap.0[lane] <= problem.tolerance * objective
                 || gain.0[lane] <= enough * objective
-                || objective <= VANISHED * first_objective.0[lane];
+                || objective <= NEGLIGIBLE_SHARE * first_objective.0[lane];
             control.advance(outcome.converged.into());
         }
     }
@@ -58,7 +60,7 @@ pub fn descend(
 }
 
 /// A step to near the lowest point of the line in each active lane, and 0 in the others.
-fn search(
+fn search_line(
     loss: &mut Loss,
     line: &Line,
     objective: Lanes,
@@ -82,7 +84,7 @@ fn search(
             open[lane] &= !(is_lower && slope.abs() <= -FLAT_ENOUGH * line.slope.0[lane]);
             if open[lane] {
                 *(if slope < 0.0 { &mut *low } else { &mut *high }) = here;
-                step.0[lane] = within(here - slope / bend.0[lane], *low, *high);
+                step.0[lane] = next_trial_step(here - slope / bend.0[lane], *low, *high);
             }
         }
         if !open.contains(&true) {
@@ -95,7 +97,7 @@ fn search(
 }
 
 /// Newton's `guess` if it is well inside the bracket, or else a step that narrows the bracket.
-fn within(guess: f32, low: f32, high: f32) -> f32 {
+fn next_trial_step(guess: f32, low: f32, high: f32) -> f32 {
     if high == f32::INFINITY {
         guess.max(1.2 * low).min(10.0 * low)
     } else if low < guess && guess < low + 0.9 * (high - low) {

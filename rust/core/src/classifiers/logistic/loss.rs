@@ -63,7 +63,7 @@ impl<'a> Loss<'a> {
 
     /// Moves by `step` along the line, and starts a new one there. A step of 1 along that changes
     /// the coefficients by `direction`, and all scores by `shift` besides.
-    pub fn turn(&mut self, step: Lanes, direction: &[Lanes], shift: Lanes) {
+    pub fn move_to_next_line(&mut self, step: Lanes, direction: &[Lanes], shift: Lanes) {
         let design = &self.problem.design;
         sum_over(
             self.problem.cpu,

@@ -12,6 +12,7 @@ mod loss;
 #[cfg(test)]
 mod tests;
 
+use std::slice::Chunks;
 use std::sync::{Mutex, PoisonError};
 
 use coefficients::Coefficients;
@@ -88,6 +89,14 @@ pub struct Solution {
     pub links: Vec<f64>,
 }
 
+/// What the threads of [`fit`] share.
+struct Shared<'a> {
+    /// The blocks of labels that no thread has taken yet.
+    blocks: Chunks<'a, usize>,
+    result: &'a mut [f64],
+    solution: Solution,
+}
+
 /// Fits the labels on the current pool's threads, and writes the coefficients of the centred
 /// columns into `result`, which has a row for each place and a column for each label.
 pub fn fit(problem: &Problem, result: &mut [f64], control: &Control) -> Result<Solution> {
@@ -100,13 +109,13 @@ pub fn fit(problem: &Problem, result: &mut [f64], control: &Control) -> Result<S
         outcomes: vec![Outcome { iterations: 0, converged: true }; n_labels],
         links: vec![0.0; problem.links.n_ones()],
     };
-    let shared = Mutex::new((order.chunks(LANES), result, solution));
+    let shared = Mutex::new(Shared { blocks: order.chunks(LANES), result, solution });
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let next_block = || lock().0.next();
+    let next_block = || lock().blocks.next();
     let fit_blocks = || {
         while let Some(labels) = next_block() {
             let Ok((found, outcomes)) = descent::descend(problem, labels, control) else { return };
-            let (_, result, solution) = &mut *lock();
+            let Shared { result, solution, .. } = &mut *lock();
             for (&place, found) in problem.places.iter().zip(&found) {
                 for (&label, &value) in labels.iter().zip(&found.0) {
                     result[place * n_labels + label] = value.into();
@@ -126,5 +135,5 @@ pub fn fit(problem: &Problem, result: &mut [f64], control: &Control) -> Result<S
     let side_by_side = (WORKING_BYTES / block_bytes).clamp(1, rayon::current_num_threads());
     rayon::scope(|scope| (0..side_by_side).for_each(|_| scope.spawn(|_| fit_blocks())));
     control.check()?;
-    Ok(shared.into_inner().unwrap_or_else(PoisonError::into_inner).2)
+    Ok(shared.into_inner().unwrap_or_else(PoisonError::into_inner).solution)
 }

@@ -8,7 +8,8 @@ pub const KINDS: usize = 3;
 /// One number for each kind of sample.
 pub type ByKind = [f64; KINDS];
 
-/// About how many more candidates a node has than branches, since a table has finished its last.
+/// About how many more candidates a node has than branches. Its last candidates need no branch,
+/// because `subsets` has found their concepts already.
 const FINISHED_BRANCHES: usize = 6;
 
 /// The first guess takes the labels to be independent, which suits deep trees of dense data. Real
@@ -22,7 +23,7 @@ pub fn guess_sizes(node: &NodeShape) -> ByKind {
 /// If the candidates were independent, each with their mean share `p` of the rows, a set of `j` of
 /// them would keep about `p^j` of the rows. This counts the sets that keep enough.
 fn frequent_sets(node: &NodeShape) -> f64 {
-    let share = node.ones as f64 / (node.n_branches as f64 * node.n_rows as f64);
+    let share = node.n_assignments as f64 / (node.n_branches as f64 * node.n_rows as f64);
     let needed = node.rows_needed.max(1) as f64;
     // Some sets are frequent by luck when the mean is not. The more rows are needed, the fewer.
     let steepness = (4.0 + 4.0 * needed.sqrt()) as u32;

@@ -30,7 +30,8 @@ const MAX_GROWTH: f64 = 24.0;
 /// A pass is planned to take at most this share of the budget that is left.
 const PLANNED_SHARE: f64 = 0.7;
 
-/// With fewer parts than this, or a larger relative variance, more samples are taken if possible.
+/// A part is a subtree that was entered by chance (see [`Tally::parts`]). With fewer parts than
+/// this, or a larger relative variance, more samples are taken if possible.
 const ENOUGH_PARTS: usize = 30;
 const GOOD_RELATIVE_VARIANCE: f64 = 0.01;
 
@@ -95,7 +96,9 @@ impl Problem {
             work: tally.work,
             spent: passes.spent,
         };
-        // These concepts matter less the more others there are, unless only they spoil exactness.
+        // The concepts outside the search are few beside those of a large tree, so they get work in
+        // proportion to the passes. If the tree was counted exactly, they get all that is allowed,
+        // since they alone can make the result inexact.
         let in_proportion = if estimate.is_exact { u64::MAX } else { passes.spent / 4 };
         let allowed = budget.map_or(passes.spent.max(1 << 22), |budget| budget / 8);
         let allowed = allowed.min(in_proportion.max(1 << 20));
@@ -115,7 +118,7 @@ impl Problem {
         path.run(Pass { problem: self, samples, seed, budget, threads: 1, control })
     }
 
-    /// As good an idea of the search as `budget` buys, on this thread.
+    /// The best estimate of the search that this thread can make within `budget`.
     pub(super) fn probe_within(
         &self,
         budget: u64,
@@ -167,7 +170,7 @@ impl Passes<'_> {
             }
             let Some(next) = self.next_samples(samples, &best) else { break };
             let tally = self.pass(next, self.threads)?;
-            if tally.spent == u64::MAX {
+            if tally.is_over_budget {
                 break;
             }
             (samples, best) = (next, tally);

@@ -141,8 +141,8 @@ impl Walk<'_> {
         // Floats add up differently in another order.
         tallies.sort_by_key(|(child, _)| child.branch);
         tallies.into_iter().for_each(|(child, below)| tally.add_subtree(below, child.part));
-        let spent = self.spent.load(Relaxed);
-        tally.spent = if spent > budget { u64::MAX } else { spent };
+        tally.spent = self.spent.load(Relaxed);
+        tally.is_over_budget = tally.spent > budget;
         tally.is_cut_short = self.must_stop(&tally);
         Ok(tally)
     }
@@ -188,7 +188,7 @@ impl Walk<'_> {
             CHILDREN_PER_SAMPLE * visit.samples.iter().sum::<f64>() * self.pass.samples.min(1.0);
         let mut sampler = SystematicSampler(random.unit());
         let mut children = Vec::new();
-        let mut unpaid = WORK_PER_NODE + n_branches as u64 / 4;
+        let mut unreported_work = WORK_PER_NODE + n_branches as u64 / 4;
         for branch in 0..n_branches {
             let preference = 1.0 / n_branches as f64 + 1.0 / (2 * branch + 1) as f64;
             let chance = (n_inspected * preference).min(1.0);
@@ -204,22 +204,22 @@ impl Walk<'_> {
             tally.concepts += concepts;
             tally.work += child.weight * (search.work - work) as f64;
             child.part.inspect(|&part| tally.parts[part] += concepts);
-            unpaid += search.work - work;
+            unreported_work += search.work - work;
             if search.depth() > depth {
                 let shape = shape(kernel, search);
-                unpaid += WORK_PER_NODE + shape.n_branches as u64 / 8;
+                unreported_work += WORK_PER_NODE + shape.n_branches as u64 / 8;
                 let sizes = guess_sizes(&shape);
                 children.push((child, sizes.map(|size| size / chance)));
                 search.leave_node();
             }
-            if unpaid > WORK_BETWEEN_CHECKS {
-                self.spent.fetch_add(std::mem::take(&mut unpaid), Relaxed);
+            if unreported_work > WORK_BETWEEN_CHECKS {
+                self.spent.fetch_add(std::mem::take(&mut unreported_work), Relaxed);
                 if self.must_stop(tally) {
                     return Ok(());
                 }
             }
         }
-        self.spent.fetch_add(unpaid, Relaxed);
+        self.spent.fetch_add(unreported_work, Relaxed);
 
         let totals: ByKind = from_fn(|kind| children.iter().map(|(_, sizes)| sizes[kind]).sum());
         let mut sampler = SystematicSampler(random.unit());

@@ -15,8 +15,10 @@ pub struct Tally {
     pub parts: Vec<f64>,
     /// Whether anything was left to chance.
     pub is_sample: bool,
-    /// The effort that the pass took, or `u64::MAX` if that was more than its budget.
+    /// The effort that the pass took. Past its budget, this depends on the threads.
     pub spent: u64,
+    /// Whether `spent` is more than the budget of the pass.
+    pub is_over_budget: bool,
     /// Whether the pass gave up, for lack of budget or because the sums grew too large.
     pub is_cut_short: bool,
 }

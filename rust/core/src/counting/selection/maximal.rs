@@ -13,7 +13,7 @@ use super::Selection;
 use super::table::{Extent, LabelSupport, Table};
 use super::walk::{Goal, Node, Walker, walk};
 use crate::counting::report::Reporter;
-use crate::counting::sink::{BatchingSink, Sink};
+use crate::counting::sink::{BatchingSink, Sink, stop_when_refused};
 use crate::counting::{Batch, Problem};
 use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
@@ -44,11 +44,7 @@ impl Selection {
             }
         }
         let stop = &AtomicBool::new(false);
-        let consume = |batch| {
-            if !stop.load(Relaxed) && !consume(batch) {
-                stop.store(true, Relaxed);
-            }
-        };
+        let consume = stop_when_refused(consume, stop);
         let new_sink = || BatchingSink::new(self.min_size..=self.max_size, &consume);
         match self.min_support {
             // The bottom is below every other concept.
@@ -77,7 +73,8 @@ impl Selection {
         Ok(())
     }
 
-    /// The maximal ones among some frequent concepts, in the same order.
+    /// The concepts of `batch` that are maximal, in the same order. All in `batch` must be
+    /// frequent.
     fn maximal_among(self, batch: &Batch, table: &Table, control: &Control) -> Result<Batch> {
         let (mut kept, mut narrowed) = (Batch::default(), Extent::default());
         let (mut tally, mut counted) = (vec![0; table.n_labels()], Vec::new());

@@ -21,7 +21,8 @@ use crate::{Context, Control, Result};
 /// The samples and the budget of the probes that choose an orientation.
 const PROBE: (f64, u64) = (2.0, 1 << 20);
 
-/// A search that takes less work than this is over before a few probes of its transpose would be.
+/// A search that takes less work than this for each pair of rows ends sooner than a few probes of
+/// its transpose would.
 const WORK_PER_PAIR_OF_ROWS: f64 = 0.125;
 
 /// Which concepts are wanted. A size is the number of labels in an intent.

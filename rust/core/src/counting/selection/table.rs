@@ -9,7 +9,7 @@ use crate::kernel::CpuPath;
 use crate::{Context, Control, Result};
 
 /// The bitsets may take one word for each label assignment, or this many words if that is more.
-const FREE_WORDS: usize = if cfg!(test) { 8 } else { 1 << 20 };
+const ALWAYS_ALLOWED_WORDS: usize = if cfg!(test) { 8 } else { 1 << 20 };
 
 /// Up to 64 rows of an extent: the position of a word of its bitset, and that word, which is not 0.
 type Word = (u32, u64);
@@ -58,7 +58,7 @@ impl Table {
 
         let n_words = rows.n_rows().div_ceil(64).max(1);
         let mut columns: Vec<_> = counts.iter().map(|_| Column::Words(Vec::new())).collect();
-        for &label in by_frequency.iter().take(rows.n_ones().max(FREE_WORDS) / n_words) {
+        for &label in by_frequency.iter().take(rows.n_ones().max(ALWAYS_ALLOWED_WORDS) / n_words) {
             columns[label] = Column::Bitset(vec![0; n_words]);
         }
         for (row, labels) in (0u32..).zip(rows.rows()) {

@@ -59,7 +59,7 @@ impl Selection {
         let best = Best { selection: self, n, ranking, kept, least_score, control };
         let n_labels = context.n_labels();
         // The search finds only concepts that have rows.
-        if self.min_support == 0 && context.rows().all(|row| row.len() < n_labels) {
+        if self.min_support == 0 && !context.has_full_row() {
             best.offer(&Vec::from_iter(0..n_labels as u32), 0, 0);
         }
         let table = Table::new(&self.without_short_rows(context), path, control)?;

@@ -22,8 +22,9 @@ pub struct SubsetSolver {
     pub work: usize,
 }
 
-/// Whether a table of `n_labels` candidates costs less than one of a candidate fewer and a branch
-/// of `n_rows` rows. The table doubles with each candidate, and a branch grows with its rows.
+/// Whether one table for `n_labels` candidates costs less than leaving a candidate of `n_rows` rows
+/// out of the table and searching its branch. The table doubles with each candidate, and a branch
+/// grows with its rows.
 #[inline(always)]
 fn is_worth_a_table(n_labels: usize, n_rows: usize) -> bool {
     n_labels <= MAX_LABELS && 1 << n_labels <= 128 + 8 * n_rows

@@ -55,9 +55,13 @@ impl LabelSubsets {
         // The lines of a square that get no column are masked out by the table's first values.
         let n_beside = n_excluded.min(64 - n_labels);
         let (further, beside) = excluded.split_at((n_excluded - n_beside) * words);
-        let closures =
-            filled(kernel, &mut self.closures, n_vectors, u64::MAX >> (64 - n_labels - n_beside));
-        let sizes = filled(kernel, &mut self.sizes, n_vectors / 2, 0);
+        let closures = fill_table(
+            kernel,
+            &mut self.closures,
+            n_vectors,
+            u64::MAX >> (64 - n_labels - n_beside),
+        );
+        let sizes = fill_table(kernel, &mut self.sizes, n_vectors / 2, 0);
         let square = &mut [Wide::default(); 16];
         for (word, subsets) in subset_of_row.chunks_mut(64).enumerate() {
             copy_word(labels, words, word, square, 0);
@@ -88,7 +92,7 @@ impl LabelSubsets {
             &[]
         };
         for (block, columns) in further.chunks(64 * words).enumerate() {
-            let more = filled(
+            let more = fill_table(
                 kernel,
                 &mut self.more_closures,
                 n_vectors,
@@ -111,7 +115,8 @@ impl LabelSubsets {
                 }
             }
             fold_supersets::<K, INTERSECT>(kernel, more);
-            // Any bit that is left spoils the closure, if it lands past the candidates.
+            // A bit that is left is an excluded column that covers the subset. It is moved to the
+            // high half, past the candidates, so that the closure differs from the subset.
             for (closures, more) in closures.iter_mut().zip(more) {
                 let more = kernel.load(more);
                 (kernel.load(closures) | (more | more >> 32) << 32).store(closures);
@@ -200,9 +205,9 @@ impl LabelSubsets {
     }
 }
 
-/// The first `len` vectors of `buffer`, an even number, filled with `word`.
+/// Fills the first `len` vectors of `buffer` with `word`, and returns them. `len` is even.
 #[inline(always)]
-fn filled<K: Kernel>(kernel: K, buffer: &mut Vec<Wide>, len: usize, word: u64) -> &mut [Wide] {
+fn fill_table<K: Kernel>(kernel: K, buffer: &mut Vec<Wide>, len: usize, word: u64) -> &mut [Wide] {
     let table = ensure_len(buffer, len);
     for place in table.as_chunks_mut::<2>().0.iter_mut().flatten() {
         kernel.splat(word).store(place);

@@ -9,7 +9,7 @@ use crate::formats::values::{Values, parse_number};
 use crate::{Context, Control, Error, Result};
 
 /// A sparse row has every `{1,0}` label that it omits, so a small file could fill the memory.
-const MAX_IMPLIED_ONES: usize = 1 << 28;
+const MAX_IMPLIED_ASSIGNMENTS: usize = 1 << 28;
 /// Up to this many nominal values, comparing them in turn beats hashing.
 const FEW_VALUES: usize = 8;
 const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
@@ -21,7 +21,8 @@ pub enum Role {
     Check,
     /// They are stored in [`Rows::values`].
     Keep,
-    /// The label is present at this value: 1, or a position in the declaration.
+    /// They are a label, which is present at this value: the number itself for a numeric attribute,
+    /// and a position in the declaration for a nominal one.
     Label(u32),
 }
 
@@ -160,10 +161,10 @@ impl<'h> Reader<'h> {
         let absent = &self.absent;
         self.present.extend(self.implied.iter().filter(|at| absent.binary_search(at).is_err()));
         self.n_implied += self.present.len() - before;
-        if self.n_implied > MAX_IMPLIED_ONES {
+        if self.n_implied > MAX_IMPLIED_ASSIGNMENTS {
             return Err(line.too_large(format!(
                 "labels declared {{1,0}} are present wherever a sparse row omits them, which \
-                 passes the limit of {MAX_IMPLIED_ONES} times. Declare them {{0,1}}."
+                 passes the limit of {MAX_IMPLIED_ASSIGNMENTS} times. Declare them {{0,1}}."
             )));
         }
         self.present.sort();

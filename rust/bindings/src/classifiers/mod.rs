@@ -1,12 +1,14 @@
 //! `_core.classifiers`.
 
+mod logistic;
+
 use labellattice_core::classifiers::{self, Metric};
 use labellattice_core::control::with_threads;
 use labellattice_core::{Error, Result};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::context::{Indices, PyContext, checked_positions, copied, indices};
+use crate::context::{Indices, PyContext, checked_positions, copy_array, indices};
 use crate::run::{interruptible, to_python};
 
 fn require(holds: bool, what: &str) -> Result<()> {
@@ -74,7 +76,7 @@ fn sparse_rows(matrix: &Bound<'_, PyAny>, width: usize) -> PyResult<Vec<Vec<(usi
             bound,
         )
     };
-    let values = copied::<f64>(&matrix.getattr("data")?.extract()?);
+    let values = copy_array::<f64>(&matrix.getattr("data")?.extract()?);
     let mut entries = checked("indices", width)?.into_iter().zip(values.iter().copied());
     let offsets = checked("indptr", values.len() + 1)?;
     let row = |ends: &[usize]| entries.by_ref().take(ends[1].saturating_sub(ends[0])).collect();
@@ -84,6 +86,6 @@ fn sparse_rows(matrix: &Bound<'_, PyAny>, width: usize) -> PyResult<Vec<Vec<(usi
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(strongest_paths, module)?)?;
     module.add_function(wrap_pyfunction!(follow_links, module)?)?;
-    module.add_function(wrap_pyfunction!(crate::logistic::fit_logistic, module)?)?;
+    module.add_function(wrap_pyfunction!(logistic::fit_logistic, module)?)?;
     module.add_function(wrap_pyfunction!(best_labelsets, module)?)
 }
