@@ -109,6 +109,11 @@ impl<'a> Header<'a> {
     }
 }
 
+/// Whether `id` can be among `count` declared ids, which are numbered from 0 or from 1.
+fn is_declared(id: u64, count: u64) -> bool {
+    count > 0 && id <= count
+}
+
 /// Where the labels of a row end: before the first word with a colon.
 fn split_row(row: &str) -> (&str, &str) {
     let Some(colon) = row.find(':') else { return (row, "") };
@@ -123,7 +128,9 @@ fn read_labels(line: Line, text: &str, header: Option<&Header>, rows: &mut IdRow
                 quoted_excerpt(word)
             ))
         })?;
-        if let Some(Header { n_labels, .. }) = header.filter(|h| id as u64 > h.n_labels as u64) {
+        if let Some(Header { n_labels, .. }) =
+            header.filter(|h| !is_declared(id as u64, h.n_labels as u64))
+        {
             return Err(line.error(format!(
                 "there is label {id}, but the header declares {n_labels} labels. Correct one of them."
             )));
@@ -157,7 +164,9 @@ fn read_features(
                 "there is feature {id}, and the limit is {MAX_FEATURE_ID}. Renumber the features."
             )));
         }
-        if let Some(Header { n_features, .. }) = header.filter(|h| id > h.n_features.into()) {
+        if let Some(Header { n_features, .. }) =
+            header.filter(|h| !is_declared(id, h.n_features.into()))
+        {
             return Err(line.error(format!(
                 "there is feature {id}, but the header declares {n_features} features. Correct \
                  one of them."
@@ -230,4 +239,20 @@ pub fn write(
         out.push_str(if out.len() == start { " \n" } else { "\n" });
     }
     Ok(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn id_0_is_refused_at_its_line_if_the_header_declares_none() {
+        for (text, start) in [
+            ("1 3 0\n0 1:1\n", "line 2: there is label 0, but the header declares 0 labels"),
+            ("1 0 2\n1 0:1\n", "line 2: there is feature 0, but the header declares 0 features"),
+        ] {
+            let message = read(text, true, &Control::default()).err().unwrap().to_string();
+            assert!(message.starts_with(start), "{message}");
+        }
+    }
 }
