@@ -11,8 +11,7 @@ use super::loss::Point;
 /// How many steps are remembered.
 const MEMORY: usize = 6;
 /// The share of the loss's diagonal in the preconditioner. In many directions only the penalty
-/// curves the objective, and all by the same amount. The whole diagonal would scale those
-/// unequally, which slows the descent.
+/// curves the objective. The whole diagonal would scale those very unequally.
 const DIAGONAL_SHARE: f32 = 0.1;
 
 /// A new line through the coefficients.
