@@ -16,8 +16,8 @@ fn labelset_histogram<'py>(
     cells: &PyContext,
     limit: usize,
 ) -> PyResult<(PyContext, Indices<'py>, usize)> {
-    let ((sets, counts), n_labelsets) = interruptible(py, None, |_| {
-        let labelsets = Labelsets::new(&cells.0);
+    let ((sets, counts), n_labelsets) = interruptible(py, None, |control| {
+        let labelsets = Labelsets::with_control(&cells.0, control)?;
         Ok((measures::labelset_histogram(&labelsets, limit), labelsets.counts.len()))
     })?;
     Ok((sets.into(), indices(py, &counts), n_labelsets))

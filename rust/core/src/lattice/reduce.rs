@@ -94,7 +94,7 @@ impl SharedLabel {
 impl Concepts {
     /// The concepts with exactly one lower cover, in the order of their first rows.
     pub fn join_irreducible(context: &Context, threads: usize, control: &Control) -> Result<Self> {
-        let Labelsets { sets, counts, .. } = Labelsets::new(context);
+        let Labelsets { sets, counts, .. } = Labelsets::with_control(context, control)?;
         let irreducible = join_irreducible(&sets, threads, control)?;
         let intents = sets.take((0..sets.n_rows()).filter(|&set| irreducible[set]));
         let columns = Columns::new(&sets);

@@ -46,7 +46,7 @@ pub fn split_groups(
         }));
     }
     let features = RowFeatures::new(context, extras)?;
-    let (items, mut weights) = count_features(context, &features, &members, parts);
+    let (items, mut weights) = count_features(context, &features, &members, parts, control)?;
     let size_feature = weights.len();
     let factors = features.absence_factors.iter().chain(std::iter::repeat(&1.0));
     let absence_weights =
@@ -115,8 +115,9 @@ fn count_features(
     features: &RowFeatures,
     members: &[Vec<u32>],
     parts: &Parts,
-) -> (Items, Vec<f64>) {
-    let labelsets = Labelsets::new(context);
+    control: &Control,
+) -> Result<(Items, Vec<f64>)> {
+    let labelsets = Labelsets::with_control(context, control)?;
     let mut weights = features.weights.clone();
     let has_instances = features.has_instances();
     let new_feature = |&count: &u32| {
@@ -131,6 +132,7 @@ fn count_features(
     for rows in members {
         of_rows.clear();
         for &row in rows {
+            control.check()?;
             of_rows.extend(features.of(row as usize));
             let labelset = of_labelset[labelsets.of_row[row as usize] as usize];
             let others = labelset.into_iter().chain([weights.len() as u32]);
@@ -145,7 +147,7 @@ fn count_features(
         }));
         items.push(&entries);
     }
-    (items, weights)
+    Ok((items, weights))
 }
 
 /// Puts each group in turn in the part where it costs least. The last groups go to any parts that
@@ -201,5 +203,22 @@ struct NoEmptyPart {
 impl MoveRules for NoEmptyPart {
     fn allows_loss(&self, placement: &Placement, part: usize) -> bool {
         part >= self.n_requested || !placement.members[part].is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_context;
+
+    #[test]
+    fn counting_the_features_of_groups_can_be_cancelled() {
+        let (context, control) = (random_context(4, 3, 0.5, 0), Control::default());
+        let features = RowFeatures::new(&context, Extras::default()).unwrap();
+        let parts = Parts::new(vec![2, 2], vec![(1, 2); 2], 4).unwrap();
+        control.cancel();
+        let members = [vec![0, 1], vec![2, 3]];
+        let result = count_features(&context, &features, &members, &parts, &control);
+        assert_eq!(result.err(), Some(Error::Cancelled));
     }
 }

@@ -28,7 +28,7 @@ pub fn split_rows(
     control: &Control,
 ) -> Result<Vec<u32>> {
     let features = &RowFeatures::new(context, extras)?;
-    let (labelsets, mut random) = (Labelsets::new(context), Random::new(seed));
+    let (labelsets, mut random) = (Labelsets::with_control(context, control)?, Random::new(seed));
     let part_of_row = round_labelsets(context, &labelsets, parts, &mut random, control)?;
     let mut split = Split { part_of_row, features, parts, random, control };
     if features.has_instances() {
