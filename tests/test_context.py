@@ -176,6 +176,12 @@ def test_masked_features_are_missing():
     np.testing.assert_array_equal(ll.Dataset([{"a"}, {"b"}], X=X).X, [[1, np.nan], [3, 4]])
 
 
+@pytest.mark.parametrize("dtype", ["datetime64[D]", "timedelta64[s]"])
+def test_a_missing_time_is_a_missing_feature(dtype):
+    X = np.array([[3], ["NaT"]], dtype=object).astype(dtype)
+    np.testing.assert_array_equal(ll.Dataset([{"a"}, {"b"}], X=X).X, [[3], [np.nan]])
+
+
 def test_feature_names_in_no_order_are_refused():
     with pytest.raises(ll.InputError, match="feature_names is a set"):
         ll.Dataset([{"a"}], X=[[1, 2]], feature_names={"age", "weight"})

@@ -70,6 +70,8 @@ class Instances:
             raise InputError(f"X is not a matrix of numbers ({error}). Encode it first.") from None
         if isinstance(X, np.ma.MaskedArray):
             given = np.where(np.ma.getmaskarray(X), np.nan, given)
+        elif not sparse.issparse(X) and (times := np.asarray(X)).dtype.kind in "mM":
+            given = np.where(np.isnat(times), np.nan, given)
         if given.ndim != 2 or given.shape[0] != n_rows:
             raise InputError(
                 f"X has shape {given.shape}, but the labels have {count_with_noun(n_rows, 'row')}. "
