@@ -118,7 +118,8 @@ def test_lattice_prints_draws_and_exports(cli, coast, tmp_path):
     assert {"label": "wind", "implies": "sun", "support": 1} in found["implies"]
     assert ">wind<" in plot.read_text()
     assert dot.read_text() == ll.concept_lattice(ll.read(coast)).to_dot()
-    assert "hypothesis" in cli("lattice", coast).out
+    assert "hypothesis" in found["hint"]
+    assert "Implications" in cli("lattice", coast).out
 
 
 def test_a_lattice_too_large_to_hold_is_still_drawn(cli, tmp_path):

@@ -34,7 +34,7 @@ def test_the_tables_hold_exactly_the_rules(cells):
     assert set(found.unused) == rows_of_labels(cells).keys() - used.keys()
     assert found.universal == tuple(a for a in used if len(used[a]) == len(cells))
     assert pickle.loads(pickle.dumps(found)) == found
-    assert found.hint.split()[0] in repr(found)
+    assert "hypothesis" not in repr(found)
 
 
 @given(matrices(max_rows=6))

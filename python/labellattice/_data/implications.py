@@ -137,7 +137,7 @@ class Implications(Displayed):
             "Best supported exclusions": self.excludes,
         }
         shown = {caption: table for caption, table in tables.items() if table.height}
-        return Page("Rules between labels", facts, [*notes, self.hint], shown)
+        return Page("Rules between labels", facts, notes, shown)
 
 
 def find_implications(context: Context, max_implications: int, max_exclusions: int) -> Implications:
