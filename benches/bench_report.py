@@ -33,6 +33,13 @@ def test_delicious_against_count(record, tmp_path):
     record("Size of that report", page.stat().st_size / 1e6, "MB")
 
 
+def test_the_explorer_alone(record, tmp_path):
+    file, page = data_file("delicious.arff"), tmp_path / "lattice.html"
+    run = run_python("-m", "labellattice", "lattice", file, "--plot", page)
+    detail = f"page {page.stat().st_size / 1e6:.2f} MB"
+    record("`labellattice lattice delicious.arff --plot out.html`", run.seconds, "s", detail=detail)
+
+
 @pytest.mark.parametrize(
     ("case", "code"),
     [
