@@ -204,7 +204,7 @@ def test_the_command_prints_a_count_of_any_length(cli, tmp_path, monkeypatch):
     [
         (["--min-support", "-1"], "such as 5%"),
         (["--min-support", "0.5"], "such as 5%"),
-        (["--jobs", "0"], "n_jobs"),
+        (["--jobs", "0"], "--jobs is 0"),
         (["--estimate", "--checkpoint", "x"], "Leave out"),
         (["missing.arff"], "missing.arff"),
     ],
