@@ -1,6 +1,8 @@
 """`labellattice issues`."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -119,3 +121,12 @@ def test_bad_input(cli, arguments, message):
     status, out, err = cli("issues", *READ, *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_the_search_loads_no_scikit_learn():
+    code = (
+        "import sys, labellattice as ll;"
+        "ll.find_label_issues([[0, 1], [1, 1], [1, 0]], scores=[[0.2, 0.7]] * 3);"
+        "assert 'sklearn' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

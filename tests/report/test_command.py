@@ -1,6 +1,8 @@
 import html
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -102,3 +104,20 @@ def test_the_calls_read_a_folder(cli):
         Path("shards", name).write_text(TAGS)
     found = json.loads(cli("report", "shards", *OPTIONS, "--json").out)["findings"]
     assert len(run(found[0])["labels"]) == 8
+
+
+def test_it_finds_suspect_rows_without_the_heavy_libraries():
+    Path("tags.csv").write_text(
+        "title,tags\n" + "a,sea+sun\n" * 1000 + "b,fog+ice\n" * 1000 + "c,sea\n"
+    )
+    code = """
+import atexit, sys
+from labellattice._cli import main
+heavy = {"sklearn", "pandas", "scipy.stats"}
+atexit.register(lambda: print(sorted(heavy & set(sys.modules))))
+main()
+"""
+    command = [sys.executable, "-c", code, "report", "tags.csv", *OPTIONS]
+    out = subprocess.run(command, capture_output=True, text=True).stdout
+    assert "1 row may have a wrong or missing label" in out
+    assert out.endswith("\n[]\n")

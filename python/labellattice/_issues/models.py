@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import logit
 
 from .._data.context import Context
-from ..classifiers._logistic_solver import solve
+from .._logistic.solver import solve
 
 # The models have at most this many weights in all: every pair of 4,000 labels.
 MAX_WEIGHTS = 16_000_000

@@ -10,6 +10,7 @@ import polars as pl
 from scipy.special import bdtr
 
 from .._data.context import Context
+from .._issues.find import find_label_issues
 from .._rules.association import association_rules
 from .._support.errors import TooLargeError
 
@@ -106,8 +107,5 @@ def _likely_issues(context: Context) -> pl.DataFrame:
     counts = context.label_counts
     if np.count_nonzero((counts > 0) & (counts < context.n_rows)) < 2:
         return pl.DataFrame(schema={"row": pl.Int64})
-    # This loads scikit-learn, which takes a second.
-    from .._issues.find import find_label_issues
-
     issues = find_label_issues(context, random_state=0, progress=False)
     return issues.filter(pl.col("score") >= LEAST_ODDS)

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing, check_array
 
 from .errors import InputError, LabelLatticeError
 from .forks import check_polars_can_run
+from .matrices import is_sparse
 
 Features: TypeAlias = Any
 """A 2-D array, a CSR matrix, a data frame, or a 1-D array of documents for a pipeline."""
-
-# Without SciPy's type guard, which narrows to a class that has none of a matrix's methods.
-is_sparse: Callable[[Any], bool] = sparse.issparse
 
 
 @contextlib.contextmanager

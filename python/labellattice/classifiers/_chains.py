@@ -13,15 +13,14 @@ from scipy.special import expit
 from .. import _core
 from .._data.context import Context
 from .._support.estimators import Features, take
+from .._support.matrices import as_dense, dense_columns
 from .._support.options import RandomState, whole_number
 from ._data import (
     Bits,
     Floats,
     Positions,
     Training,
-    as_dense,
     cells_per_row,
-    dense_columns,
     distinct_rows,
     n_rows,
     row_batches,

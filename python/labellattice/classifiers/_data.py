@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import narwhals as nw
@@ -14,7 +13,8 @@ from scipy import sparse
 from .._data.context import Context, LabelData, as_context
 from .._data.features.attributes import free_name
 from .._support.errors import InputError
-from .._support.estimators import Features, as_frame, as_input_error, is_sparse, take
+from .._support.estimators import Features, as_frame, as_input_error, take
+from .._support.matrices import as_dense, is_sparse
 from .._support.wording import count_with_noun
 from ._metadata import Metadata, take_metadata
 
@@ -98,17 +98,6 @@ def row_batches(count: int, cells_each: int) -> Iterator[Positions]:
 
 def cells_per_row(X: Features) -> int:
     return int(X.nnz // n_rows(X) if is_sparse(X) else np.prod(X.shape[1:]))
-
-
-def as_dense(matrix: Any) -> NDArray[Any]:
-    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
-
-
-def dense_columns(bits: Any) -> Iterator[Positions]:
-    """Each column of a sparse matrix of 0 and 1, as a dense array."""
-    bits = bits.tocsc()
-    for start, end in pairwise(bits.indptr):
-        yield np.bincount(bits.indices[start:end], minlength=bits.shape[0])
 
 
 def is_all_numeric(X: Features) -> bool:

@@ -12,9 +12,10 @@ from .. import _core
 from .._counting import iter_concepts
 from .._data.context import Context
 from .._support.estimators import Features
+from .._support.matrices import dense_columns
 from .._support.options import RandomState, resolve_threads, whole_number
 from ._checks import MAX_MODELS, check_model_count
-from ._data import Bits, Floats, Training, dense_columns, n_rows, row_batches, sorted_labelsets
+from ._data import Bits, Floats, Training, n_rows, row_batches, sorted_labelsets
 from ._model import LOG_ODDS_RANGE, Model, Task, label_margins
 from ._transformation import Transformation
 

@@ -13,7 +13,8 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_array
 
 from .._support.estimators import Features, as_input_error
-from ._data import Floats, Positions, as_dense
+from .._support.matrices import as_dense
+from ._data import Floats, Positions
 from ._logistic import Logistic
 from ._model import Model
 from ._pipelines import apply_head

@@ -15,13 +15,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from .._data.context import Context, LabelData
+from .._logistic.solver import checked_class_weight, solve
 from .._support.errors import InputError
-from .._support.estimators import as_input_error, is_sparse
+from .._support.estimators import as_input_error
+from .._support.matrices import is_sparse
 from .._support.options import check_dense_size
 from .._support.wording import quote_names
 from ._base import features_for, subset_accuracy, tags_of
 from ._data import Floats, checked_training
-from ._logistic_solver import checked_class_weight, numeric_features, solve
+from ._logistic_checks import numeric_features, warn_if_unconverged
 from ._model import CERTAIN
 
 
@@ -105,8 +107,10 @@ class Logistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if classes is not None and isinstance(self.class_weight, Mapping):
             weights = _weights_by_class(self.class_weight, classes, training.labels, weights)
             options["class_weight"] = None
-        coefficients, intercepts, _, n_iter = solve(training.X, training.labels, weights, **options)
-        return self._keep(coefficients, intercepts, n_iter, training.labels.label_names, classes)
+        names = training.labels.label_names
+        found = solve(training.X, training.labels, weights, **options)
+        warn_if_unconverged(found, names, self.max_iter)
+        return self._keep(found.coefficients, found.intercepts, found.iterations, names, classes)
 
     def decision_function(self, X: Any) -> Floats:
         """The log-odds of each label, as an array of rows × labels.

@@ -15,11 +15,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 
 from .._data.context import Context
+from .._logistic.solver import solve
 from .._support.estimators import clone_with_seed
 from ._data import Positions, Training
 from ._linear import FusedModels
 from ._logistic import Logistic
-from ._logistic_solver import solve
+from ._logistic_checks import warn_if_unconverged
 from ._metadata import is_routing_enabled
 from ._model import Model, constant_model
 from ._pipelines import estimator_and_parameters, flat_steps, split_for_chain
@@ -73,6 +74,7 @@ def fit_jointly(
     entries = (np.ones(offsets[-1], dtype=np.int8), np.concatenate(parents), offsets)
     seen = Context(sparse.csr_array(entries, shape=(labels.n_labels,) * 2))
     solution = solve(X, labels, weights, seen if offsets[-1] else None, **options)
+    warn_if_unconverged(solution, labels.label_names, options["max_iter"])
     by_label = np.split(solution.links.data, offsets[1:-1])
     # The solver lists a label's parents in ascending order.
     links = [found[own.argsort().argsort()] for found, own in zip(by_label, parents, strict=True)]

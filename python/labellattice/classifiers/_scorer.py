@@ -18,8 +18,9 @@ from .._data.context import Context
 from .._evaluation.scores import positive_columns
 from .._support.errors import InputError
 from .._support.estimators import Features
+from .._support.matrices import as_dense
 from ._chains import BinaryRelevance
-from ._data import Floats, Positions, Training, as_dense, n_rows
+from ._data import Floats, Positions, Training, n_rows
 from ._metadata import requested_arguments, weight_parameter
 from ._pipelines import estimator_and_parameters
 

@@ -6,14 +6,16 @@ changed to match, which leaves the problem the same whatever the units of the fe
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._support.estimators import is_sparse
-from ._data import Floats, Positions, as_dense
+from .._support.matrices import as_dense, is_sparse
+
+Floats: TypeAlias = NDArray[np.float64]
+Positions: TypeAlias = NDArray[np.intp]
 
 # A column with more than this share of its cells filled is faster to read as a dense one.
 _DENSE_SHARE = 1 / 3

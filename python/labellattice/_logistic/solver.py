@@ -7,31 +7,20 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
-import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_array
 
 from .. import _core
 from .._data.context import Context
-from .._support.errors import InputError, LabelLatticeWarning, warn
-from .._support.estimators import Features, as_frame, as_input_error, is_sparse
+from .._support.errors import InputError, warn
+from .._support.matrices import dense_columns
 from .._support.options import check_dense_size, resolve_threads, whole_number
 from .._support.progress import ProgressBar
-from .._support.wording import quote_names
-from ._data import Floats, dense_columns
-from ._logistic_design import Design
+from .design import Design, Floats
 
-# The squares of larger features, and their sums, could overflow.
-MAX_FEATURE = 1e100
 # The rows of a class with less of the weight could vanish in single precision.
 _LEAST_SHARE = 1e-30
-
-
-class NotConvergedWarning(LabelLatticeWarning, ConvergenceWarning):  # type: ignore[misc]
-    """A filter for either of its bases catches it."""
 
 
 class Solution(NamedTuple):
@@ -42,51 +31,14 @@ class Solution(NamedTuple):
         intercepts: Infinite for a label that never varies.
         links: In a label's row, the coefficient of each label that its model sees.
         iterations: How many each label took.
+        converged: Whether each label reached the tolerance.
     """
 
     coefficients: Floats
     intercepts: Floats
     links: sparse.csr_array[np.float64]
     iterations: NDArray[np.int64]
-
-
-def numeric_features(X: Features) -> Any:
-    """`X` as an array or a CSR matrix of finite floats."""
-    if X.shape[1:] == ():
-        raise InputError(
-            "X holds documents, and Logistic takes numbers. "
-            "Put a vectorizer before it, as in make_pipeline(TfidfVectorizer(), Logistic())."
-        )
-    frame = as_frame(X)
-    try:
-        X = check_array(
-            X, accept_sparse="csr", dtype=[np.float64, np.float32], ensure_all_finite=False
-        )
-    except (ValueError, TypeError) as error:
-        types = {} if frame is None else frame.schema
-        if others := [str(name) for name, kind in types.items() if not _is_number(kind)]:
-            raise InputError(
-                f"X has columns that are not numbers: {quote_names(others)}. Drop them, or encode "
-                "them with a ColumnTransformer."
-            ) from None
-        with as_input_error():
-            raise error
-    values = X.data if is_sparse(X) else X
-    extremes = np.array([values.min(initial=0), values.max(initial=0)], dtype=np.float64)
-    if (np.abs(extremes) <= MAX_FEATURE).all():
-        return X
-    at = int(np.argmin(np.abs(values) <= np.float64(MAX_FEATURE)))
-    row, column = divmod(at, X.shape[1])
-    if is_sparse(X):
-        row, column = int(np.searchsorted(X.indptr, at, side="right")) - 1, int(X.indices[at])
-    place = f"in row {row}, column {column if frame is None else frame.columns[column]!r}"
-    if np.isnan(values.flat[at]):
-        raise InputError(f"X has NaN {place}. Fill the missing values, as SimpleImputer does.")
-    raise InputError(f"X has {values.flat[at]:g} {place}. Give numbers within ±{MAX_FEATURE:g}.")
-
-
-def _is_number(kind: Any) -> bool:
-    return bool(kind.is_numeric() or kind == nw.Boolean)
+    converged: NDArray[np.bool_]
 
 
 def solve(
@@ -106,13 +58,13 @@ def solve(
     """Fit a model for each label. The options are those of `Logistic`.
 
     Args:
-        X: What `numeric_features` gave.
+        X: A 2-D array or a CSR matrix of finite floats.
         labels: The labels of its rows.
         weights: Those of the rows, all above 0.
         parents: In a label's row, the other labels that its model sees beside X.
         feature_names: For a warning to use, if X had any.
     """
-    C, tol = _positive(C, "C"), _positive(tol, "tol")
+    C, tol = _positive_number(C, "C"), _positive_number(tol, "tol")
     max_iter, threads = whole_number(max_iter, "max_iter", least=1), resolve_threads(n_jobs)
     shape = (X.shape[1], labels.n_labels)
     check_dense_size(
@@ -149,14 +101,12 @@ def solve(
     links: Any = parents.to_sparse()
     links.data = np.array(found, dtype=np.float64)
     coefficients, fitted = design.restore(result, links)
-    if not all(converged):
-        names = np.array(labels.label_names)[~np.array(converged)].tolist()
-        _warn_of_unconverged(names, labels, max_iter)
     intercepts = np.where(np.isfinite(intercepts), fitted, intercepts)
-    return Solution(coefficients, intercepts, links, np.array(iterations, dtype=np.int64))
+    iterations_taken = np.array(iterations, dtype=np.int64)
+    return Solution(coefficients, intercepts, links, iterations_taken, np.array(converged))
 
 
-def _positive(value: object, name: str) -> float:
+def _positive_number(value: object, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise InputError(f"{name} is {value!r:.60}. Give a finite number above 0.")
     return float(value)
@@ -194,7 +144,7 @@ def _class_weights(class_weight: object, by_class: Floats) -> tuple[Floats, floa
 
 
 def checked_class_weight(class_weight: Mapping[Any, Any], name: object) -> float:
-    return _positive(class_weight.get(name, 1), f"The class_weight of {name!r}")
+    return _positive_number(class_weight.get(name, 1), f"The class_weight of {name!r}")
 
 
 def _warn_of_outlier(feature: int, names: NDArray[Any] | None) -> None:
@@ -202,13 +152,4 @@ def _warn_of_outlier(feature: int, names: NDArray[Any] | None) -> None:
         f"Column {feature if names is None else names[feature]!r} of X has a value over ten "
         "million times its usual values, so Logistic may miss the best model. If it stands for a "
         "missing value, fill it. Otherwise clip the column, or take logarithms."
-    )
-
-
-def _warn_of_unconverged(unconverged: list[str], labels: Context, max_iter: int) -> None:
-    which = f" for {len(unconverged):,} of {labels.n_labels:,} labels: {quote_names(unconverged)}"
-    warn(
-        f"Logistic did not converge in {max_iter:,} iterations"
-        f"{which if labels.n_labels > 1 else ''}. Raise max_iter, or lower C.",
-        NotConvergedWarning,
     )
