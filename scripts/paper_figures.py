@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 import labellattice as ll
 from labellattice._figures.names import name_points
 from labellattice._figures.style import COLOURS, GREY, INK
-from labellattice._figures.ternary import CROSSHAIR, is_in_view, outline, triangle_axes, triangle_xy
-from labellattice._figures.triangle_points import label_points
+from labellattice._figures.ternary import CROSSHAIR, outline, triangle_axes
+from labellattice._figures.triangle_points import is_in_view, label_points, triangle_xy
 from scripts import table1
 
 SCALES = {

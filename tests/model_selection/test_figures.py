@@ -3,7 +3,7 @@ import pytest
 from matplotlib import pyplot
 
 import labellattice as ll
-from labellattice._figures.ternary import triangle_xy
+from labellattice._figures.triangle_points import triangle_xy
 from labellattice.model_selection import HapaxRelabeler, audit_split, threshold_sweep
 from tests.data import load
 

@@ -113,7 +113,7 @@ def test_it_finds_suspect_rows_without_the_heavy_libraries():
     code = """
 import atexit, sys
 from labellattice._cli import main
-heavy = {"sklearn", "pandas", "scipy.stats"}
+heavy = {"sklearn", "pandas", "scipy.stats", "matplotlib.axes"}
 atexit.register(lambda: print(sorted(heavy & set(sys.modules))))
 main()
 """

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from .._support.atomic import PathLike, atomic_write
 from .._support.errors import InputError
-from .style import root_figure
+from .axes import root_figure
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 

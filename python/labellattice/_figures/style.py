@@ -1,16 +1,13 @@
-"""How all figures look: their colours, users' text and axes."""
+"""How all figures look: their colours and users' text."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from rich.cells import cell_len, set_cell_size
 
 from .._support.display import printable
@@ -60,27 +57,6 @@ def plain_text_props() -> dict[str, Any]:
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
 
-def add_plain_legend(ax: Axes, keys: Sequence[Artist], names: Sequence[str], **place: Any) -> None:
-    """A legend that shows users' names as they are."""
-    # Matplotlib leaves out a name that starts with "_", so the names are set afterwards.
-    legend = ax.legend(keys, ["-"] * len(keys), frameon=False, fontsize=8, **place)
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **plain_text_props())
-
-
-def new_figure(width: float, height: float) -> Figure:
-    """A new pyplot figure whose size is in inches."""
-    from matplotlib import pyplot
-
-    return pyplot.figure(figsize=(width, height), layout="constrained")
-
-
-def new_axes(width: float, height: float, **subplot: Any) -> Axes:
-    """The only axes of a `new_figure`."""
-    axes: Axes = new_figure(width, height).add_subplot(**subplot)
-    return axes
-
-
 def longest_name_inches(names: Iterable[str]) -> float:
     """About the width of the longest of the names in 8-point type."""
     return 0.068 * max(map(cell_len, names), default=0)
@@ -92,11 +68,3 @@ def checked_count(value: object, name: str, limit: int) -> int:
     if count > limit:
         raise TooLargeError(f"{name} is {count:,}, and a figure has room for {limit:,}. Lower it.")
     return count
-
-
-def root_figure(axes: Axes) -> Figure:
-    """The whole figure of `axes`, which may lie in a subfigure."""
-    # `get_figure(root=True)` needs Matplotlib 3.10.
-    figure = axes.figure.canvas.figure
-    assert isinstance(figure, Figure)
-    return figure

@@ -1,4 +1,4 @@
-"""The empty entropy triangle, and where a point lies in it.
+"""The empty entropy triangle.
 
 It is drawn on ordinary axes, so that it fits in any panel of a figure that a user has made.
 """
@@ -14,14 +14,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike, NDArray
 
-from .style import GREY, INK, PALE, new_axes
+from .axes import new_axes
+from .style import GREY, INK, PALE
+from .triangle_points import triangle_xy
 
 # Of a figure with one triangle, in inches.
 WIDTH, HEIGHT = 6.2, 5.6
 
-_ALTITUDE = math.sqrt(3) / 2
 _ARMS = [Path([(x, y), (0.3 * x, 0.3 * y)]) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
 
 CROSSHAIR: dict[str, Any] = {
@@ -33,17 +33,6 @@ CROSSHAIR: dict[str, Any] = {
     "zorder": 4,
 }
 """The properties of `Axes.plot` that draw an aggregate."""
-
-
-def triangle_xy(points: ArrayLike) -> NDArray[np.float64]:
-    """The x and y of each row of ΔH, M and VI. The bottom apex is the origin, and a side is 1."""
-    _, m, vi = np.asarray(points, dtype=np.float64).reshape(-1, 3).T
-    return np.column_stack([(m - vi) / 2, (m + vi) * _ALTITUDE])
-
-
-def is_in_view(points: ArrayLike, zoom: float) -> NDArray[np.bool_]:
-    """Which rows of ΔH, M and VI lie in the triangle at this zoom."""
-    return triangle_xy(points)[:, 1] <= _ALTITUDE / zoom + 1e-12
 
 
 def outline(zoom: float, **style: Any) -> Polygon:

@@ -1,14 +1,27 @@
-"""Which points of the entropy triangle are in view, and which get a name."""
+"""Where points lie in the entropy triangle, which are in view, and which get a name."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._measures.entropy import Coordinates, EntropyBalance
-from .ternary import triangle_xy
+
+_ALTITUDE = math.sqrt(3) / 2
+
+
+def triangle_xy(points: ArrayLike) -> NDArray[np.float64]:
+    """The x and y of each row of ΔH, M and VI. The bottom apex is the origin, and a side is 1."""
+    _, m, vi = np.asarray(points, dtype=np.float64).reshape(-1, 3).T
+    return np.column_stack([(m - vi) / 2, (m + vi) * _ALTITUDE])
+
+
+def is_in_view(points: ArrayLike, zoom: float) -> NDArray[np.bool_]:
+    """Which rows of ΔH, M and VI lie in the triangle at this zoom."""
+    return triangle_xy(points)[:, 1] <= _ALTITUDE / zoom + 1e-12
 
 
 def fitting_zoom(dots: Iterable[NDArray[np.float64]], aggregates: Iterable[Coordinates]) -> float:

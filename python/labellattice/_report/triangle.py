@@ -14,8 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._figures.free_space import FreeSpace
 from .._figures.hasse_layout import text_width
-from .._figures.ternary import is_in_view, triangle_xy
-from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
+from .._figures.triangle_points import (
+    fitting_zoom,
+    is_in_view,
+    label_points,
+    outlying_points,
+    triangle_xy,
+)
 from .landmarks import landmarks_apart_from, other_landmarks
 from .survey import Survey
 from .words import display_name

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props, shorten_name
+from .._figures.axes import new_axes
+from .._figures.style import BLUE, GREY, INK, plain_text_props, shorten_name
 from .._support.errors import InputError
 
 if TYPE_CHECKING:

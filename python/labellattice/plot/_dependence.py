@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
 from .._data.context import Context, LabelData, Names, as_nonempty_context
+from .._figures.axes import new_axes
 from .._figures.clustering import cluster_labels
 from .._figures.style import (
     GREY,
@@ -18,7 +19,6 @@ from .._figures.style import (
     PALE,
     checked_count,
     longest_name_inches,
-    new_axes,
     plain_text_props,
     shorten_name,
 )

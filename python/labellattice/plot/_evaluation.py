@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._evaluation.result import Evaluation
+from .._figures.axes import new_axes
 from .._figures.style import (
     BLUE,
     GREY,
@@ -16,7 +17,6 @@ from .._figures.style import (
     PALE,
     checked_count,
     longest_name_inches,
-    new_axes,
     plain_text_props,
     shorten_name,
 )

@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, Patch, Wedge
 from matplotlib.text import Text
 
 from .._data.context import LabelData
+from .._figures.axes import new_axes
 from .._figures.hasse_layout import (
     LABEL_SIZE,
     LINE_HEIGHT,
@@ -21,7 +22,7 @@ from .._figures.hasse_layout import (
     legible_diagram,
     text_width,
 )
-from .._figures.style import BLUE, GREY, INK, new_axes, plain_text_props
+from .._figures.style import BLUE, GREY, INK, plain_text_props
 
 _POINTS_PER_INCH = 72
 _MARGIN = 10.0

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._data.context import LabelData, as_nonempty_context
+from .._figures.axes import new_axes, new_figure, root_figure
 from .._figures.style import (
     BLUE,
     GREY,
@@ -18,10 +19,7 @@ from .._figures.style import (
     PALE,
     checked_count,
     longest_name_inches,
-    new_axes,
-    new_figure,
     plain_text_props,
-    root_figure,
     shorten_name,
 )
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
+from .._figures.axes import new_axes
 from .._figures.style import (
     BLUE,
     GREY,
     INK,
     VERMILION,
     checked_count,
-    new_axes,
     plain_text_props,
     shorten_name,
 )

@@ -6,16 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._figures.style import (
-    COLOURS,
-    INK,
-    PALE,
-    add_plain_legend,
-    checked_count,
-    new_axes,
-    plain_text_props,
-    shorten_name,
-)
+from .._figures.axes import add_plain_legend, new_axes
+from .._figures.style import COLOURS, INK, PALE, checked_count, plain_text_props, shorten_name
 from .._support.errors import InputError
 from ..model_selection._audit_result import SplitAudit
 

@@ -14,10 +14,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from .._figures.axes import new_axes, new_figure
 from .._figures.names import name_points
-from .._figures.style import BLUE, GREY, INK, PALE, VERMILION, new_axes, new_figure
-from .._figures.ternary import CROSSHAIR, triangle_axes, triangle_xy
-from .._figures.triangle_points import fitting_zoom, label_points
+from .._figures.style import BLUE, GREY, INK, PALE, VERMILION
+from .._figures.ternary import CROSSHAIR, triangle_axes
+from .._figures.triangle_points import fitting_zoom, label_points, triangle_xy
 from .._measures.entropy import Coordinates, EntropyBalance
 from .._support.errors import InputError
 from .._support.options import one_of

@@ -14,25 +14,17 @@ from numpy.typing import NDArray
 
 from .._data.context import Context
 from .._data.dataset import Dataset
+from .._figures.axes import add_plain_legend, new_figure
 from .._figures.names import name_points
-from .._figures.style import (
-    COLOURS,
-    GREY,
-    INK,
-    add_plain_legend,
-    new_figure,
-    shorten_name,
-)
-from .._figures.ternary import (
-    CROSSHAIR,
-    HEIGHT,
-    WIDTH,
+from .._figures.style import COLOURS, GREY, INK, shorten_name
+from .._figures.ternary import CROSSHAIR, HEIGHT, WIDTH, outline, triangle_axes
+from .._figures.triangle_points import (
+    fitting_zoom,
     is_in_view,
-    outline,
-    triangle_axes,
+    label_points,
+    outlying_points,
     triangle_xy,
 )
-from .._figures.triangle_points import fitting_zoom, label_points, outlying_points
 from .._measures.entropy import Coordinates, EntropyBalance, smet
 from .._support.errors import InputError
 from .._support.options import whole_number
