@@ -18,7 +18,7 @@ import labellattice as ll
 from benches.baselines.thresholds import METRICS, cut, measure, tune
 from labellattice.classifiers import ScoreDecoder, _data
 from labellattice.classifiers._decoding import best_labels, best_labelset, fitting, thresholds
-from labellattice.classifiers._score_decoder import _pooled
+from labellattice.classifiers._score_decoder import _known_rows
 from tests.classifiers.cases import all_labelsets
 
 every_metric = pytest.mark.parametrize("metric", METRICS)
@@ -199,8 +199,8 @@ def test_exact_match_out_of_reach_takes_the_rule_for_f1():
 
 def test_training_labels_that_include_the_validation_rows_count_once():
     rows = ll.Context(np.eye(5, dtype=int))
-    assert _pooled(rows.take([0, 1]), rows) == rows
-    assert _pooled(rows.take([0, 1]), rows.take([2, 3, 4])) == rows
+    assert _known_rows(rows.take([0, 1]), rows) == rows
+    assert _known_rows(rows.take([0, 1]), rows.take([2, 3, 4])) == rows
 
 
 @every_metric

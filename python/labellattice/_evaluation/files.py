@@ -7,6 +7,7 @@ import operator
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -28,6 +29,14 @@ _LINE_OF_NUMBERS = re.compile(r'(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|nan|[,;" \t])++
 
 Columns = list[pl.Series]
 NameRow = Callable[[int], str]
+
+
+class _RowKeys(NamedTuple):
+    """The keys in a column of the scores, and those that the data has for that column."""
+
+    of_scores: list[str]
+    of_data: list[str]
+    is_id: bool
 
 
 def read_scores(path: Path, data: Dataset, encoding: str | None) -> Scores:
@@ -145,14 +154,13 @@ def _order_by_id(others: Columns, data: Dataset) -> list[int] | slice:
     return slice(None)
 
 
-def _keys_of_both(column: pl.Series, data: Dataset) -> tuple[list[str], list[str], bool]:
-    """The keys in a column of the scores, those that `data` has for it, and if they are its ids."""
+def _keys_of_both(column: pl.Series, data: Dataset) -> _RowKeys:
     ids = pl.Series(data.context._row_names or (), dtype=pl.String)
     if column.name not in data.column_names:
-        return *_as_keys(column, ids), len(ids) > 0
+        return _RowKeys(*_as_keys(column, ids), is_id=len(ids) > 0)
     cells = data.column(column.name)
     is_id = column.name.lower() == "id" or operator.eq(*_as_keys(cells, ids))
-    return *_as_keys(column, cells), is_id
+    return _RowKeys(*_as_keys(column, cells), is_id=is_id)
 
 
 def _as_keys(first: pl.Series, second: pl.Series) -> tuple[list[str], list[str]]:

@@ -50,14 +50,14 @@ def _paragraph(issue: dict[str, Any]) -> str:
         edit = f'replace "{remove}" with "{add}"'
     name = f" ({issue['name']})" if "name" in issue else ""
     lines = [printable(f"Row {issue['row']}{name}, score {issue['score']:.3g}: {edit}")]
-    lines.append(_wrapped("labels", cell(issue["labels"])))
+    lines.append(_titled_lines("labels", cell(issue["labels"])))
     if text := " ".join((issue.get("text") or "").split()):
         ending = "..." if len(text) > _SHOWN_CHARACTERS else ""
-        lines.append(_wrapped("text", printable(text[:_SHOWN_CHARACTERS]) + ending))
+        lines.append(_titled_lines("text", printable(text[:_SHOWN_CHARACTERS]) + ending))
     return "\n".join(lines)
 
 
-def _wrapped(title: str, text: str) -> str:
+def _titled_lines(title: str, text: str) -> str:
     indent = f"  {title:<8}"
     return textwrap.fill(
         text,

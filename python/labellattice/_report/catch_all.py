@@ -20,22 +20,29 @@ _NAME = re.compile(
 )
 
 
-class _Bar(NamedTuple):
-    """What a label must meet."""
+class _Criteria(NamedTuple):
+    """What a label must meet to be a catch-all."""
 
     least_share: float
     """Of all rows."""
     least_cover: float
     """Of the rows without another label."""
     least_expected: float
-    """The share of its rows on which an ordinary label would have company."""
+    """The share of its rows on which an ordinary label would have another."""
     most_of_expected: float
-    chance: float
+    """The share of its rows that have another label, over that expected share."""
+    most_chance: float
+    """The probability that an ordinary label would have another so seldom."""
 
 
 # Where rows seldom have two labels, many a label is always alone. So without a name that says what
 # it means, a label must stand out far more, and be the only one that does.
-_NAMED, _UNNAMED = _Bar(0, 0.1, 0.01, 0.5, 0.005), _Bar(0.1, 0.9, 0.25, 0.2, 1e-6)
+_NAMED = _Criteria(
+    least_share=0, least_cover=0.1, least_expected=0.01, most_of_expected=0.5, most_chance=0.005
+)
+_UNNAMED = _Criteria(
+    least_share=0.1, least_cover=0.9, least_expected=0.25, most_of_expected=0.2, most_chance=1e-6
+)
 _MOST_CONTRADICTED = 0.25
 # If most rows without another label lack it too, it may be an ordinary label that stands alone.
 _SURE_COVER = 0.5
@@ -67,20 +74,21 @@ def find_catch_all(context: Context) -> CatchAll | None:
     lengths = np.diff(bits.indptr)
     for at in sorted(named, key=lambda at: -counts[at])[:5]:
         rows = context.extent([names[at]])
-        if found := _judged(names[at], rows, lengths, _NAMED):
+        if found := _as_catch_all(names[at], rows, lengths, _NAMED):
             return found
-        company = np.bincount(bits[rows].indices, minlength=len(names))
-        company[at] = 0
-        beside, others = names[int(company.argmax())], lengths.copy()
+        together = np.bincount(bits[rows].indices, minlength=len(names))
+        together[at] = 0
+        beside, others = names[int(together.argmax())], lengths.copy()
         others[context.extent([beside])] -= 1
-        # Leaving out the commonest companion helps any label, so the stricter bar applies.
-        bar = _UNNAMED._replace(least_share=0, least_cover=_NAMED.least_cover)
-        if company.any() and (found := _judged(names[at], rows, others, bar)):
+        # Leaving out the commonest label beside it helps any label, so the stricter criteria apply.
+        criteria = _UNNAMED._replace(least_share=0, least_cover=_NAMED.least_cover)
+        if together.any() and (found := _as_catch_all(names[at], rows, others, criteria)):
             return found._replace(beside=beside)
     alone = np.bincount(bits.indices[bits.indptr[:-1][lengths == 1]], minlength=len(names))
     candidates = np.flatnonzero(alone >= _UNNAMED.least_share * context.n_rows)
     judged = [
-        _judged(names[at], context.extent([names[at]]), lengths, _UNNAMED) for at in candidates
+        _as_catch_all(names[at], context.extent([names[at]]), lengths, _UNNAMED)
+        for at in candidates
     ]
     standing_out = [found for found in judged if found]
     if len(standing_out) != 1:
@@ -92,8 +100,8 @@ def _says_none(name: str) -> bool:
     return bool(_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
 
 
-def _judged(
-    label: str, rows: NDArray[np.int64], lengths: NDArray[np.integer], bar: _Bar
+def _as_catch_all(
+    label: str, rows: NDArray[np.int64], lengths: NDArray[np.integer], criteria: _Criteria
 ) -> CatchAll | None:
     """`rows` have the label, and `lengths` has the number of labels of every row."""
     contradictions, rest = rows[lengths[rows] > 1], np.delete(lengths, rows)
@@ -101,23 +109,23 @@ def _judged(
     n_labelled = len(rest) - n_empty
     n_extra = int(rest.sum()) - n_labelled
     # The root of a count has a standard error of a half, so this is two errors below it.
-    expected = _share_with_company(max(math.sqrt(n_extra) - 1, 0) ** 2, n_labelled)
+    expected = _share_with_another_label(max(math.sqrt(n_extra) - 1, 0) ** 2, n_labelled)
     passes = (
-        len(rows) >= bar.least_share * len(lengths)
-        and n_alone >= bar.least_cover * (n_alone + n_empty)
-        and expected >= bar.least_expected
+        len(rows) >= criteria.least_share * len(lengths)
+        and n_alone >= criteria.least_cover * (n_alone + n_empty)
+        and expected >= criteria.least_expected
         and len(contradictions) / len(rows)
-        <= min(bar.most_of_expected * expected, _MOST_CONTRADICTED)
-        and bdtr(len(contradictions), len(rows), expected) <= bar.chance
+        <= min(criteria.most_of_expected * expected, _MOST_CONTRADICTED)
+        and bdtr(len(contradictions), len(rows), expected) <= criteria.most_chance
     )
     if not passes:
         return None
-    likeliest = _share_with_company(n_extra, n_labelled)
+    likeliest = _share_with_another_label(n_extra, n_labelled)
     is_sure = n_alone >= _SURE_COVER * (n_alone + n_empty)
     return CatchAll(label, None, len(rows), contradictions, likeliest, is_sure)
 
 
-def _share_with_company(n_extra: float, n_rows: int) -> float:
+def _share_with_another_label(n_extra: float, n_rows: int) -> float:
     """How often a further, independent label would meet one of those that fill some rows.
 
     The rows have one label each, and `n_extra` more. Rows without a label are seldom collected, so

@@ -114,7 +114,14 @@ def _groups_in_paths(data: Dataset) -> list[Keys]:
         for pattern in group_patterns(paths.to_list()):
             values = column.cast(pl.String).str.extract(pattern)
             found.append(
-                Keys((column.name,), values, False, False, not values.has_nulls(), pattern)
+                Keys(
+                    (column.name,),
+                    values,
+                    is_text=False,
+                    is_number=False,
+                    is_tidy=not values.has_nulls(),
+                    pattern=pattern,
+                )
             )
     return found
 

@@ -175,18 +175,18 @@ def _as_text(title: str, parts: Sequence[Part]) -> str:
         for found in problems:
             lines.append(f"  {found.level:<7}  {sentence_as_text(found.headline)}")
             for text in map(sentence_as_text, (found.evidence, found.action, found.rows_text)):
-                lines += _wrapped(text, _GAP)
+                lines += _wrap(text, _GAP)
         n_others = len(part.findings) - len(problems)
         where = "" if part.survey else " between them"
         start = "The other" if problems else f"Nothing to fix{where}. All"
         lines.append(f"  {start} {n_others} findings are fine or general.")
         bounds = next((found for found in part.findings if found.topic == "bounds"), None)
         if bounds and bounds.level != "fine":
-            lines += _wrapped(f"{bounds.headline}. {bounds.evidence}", "  ")
+            lines += _wrap(f"{bounds.headline}. {bounds.evidence}", "  ")
     return "\n".join(lines)
 
 
-def _wrapped(text: str, indent: str) -> list[str]:
+def _wrap(text: str, indent: str) -> list[str]:
     return textwrap.wrap(text, 100, initial_indent=indent, subsequent_indent=indent)
 
 

@@ -129,7 +129,7 @@ def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Sur
         duplicates=_duplicate_groups(context, sets, varying),
         paired=paired,
         rules=paired.implications(max_implications=_RULES, max_exclusions=0),
-        pairs=_strongest_pairs(_without(catch_all, paired)),
+        pairs=_strongest_pairs(_drop_catch_all(catch_all, paired)),
         plan=plan_chain(planned, cutoff=PLAN_CUTOFF) if len(varying) else None,
         relabellings=_relabelling_costs(sets, set_counts),
         concepts=_count_or_estimate_concepts(context, tick),
@@ -138,11 +138,11 @@ def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Sur
         catch_all=catch_all,
         spellings=find_spellings(context),
         broken_rules=find_broken_rules(paired),
-        suspects=find_suspects(_without(catch_all, context)),
+        suspects=find_suspects(_drop_catch_all(catch_all, context)),
     )
 
 
-def _without(catch_all: CatchAll | None, context: Context) -> Context:
+def _drop_catch_all(catch_all: CatchAll | None, context: Context) -> Context:
     """A catch-all excludes every other label by its meaning, which would crowd out all else."""
     if catch_all is None:
         return context

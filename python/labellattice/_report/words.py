@@ -13,16 +13,11 @@ from .._figures.style import shorten_name
 # Unicode's isolates mark a name inside a sentence, so that the page can set it apart and keep
 # right-to-left text from reordering its neighbours.
 _OPEN, _CLOSE = "\u2068", "\u2069"
-_ESCAPES = {
-    code: f"\\u{code:04x}"
-    for codes in (range(0x202A, 0x202F), range(0x2066, 0x206A))
-    for code in codes
-}
 
 
 def display_name(name: str, length: int = 60) -> str:
     """A user's name on one line, with nothing that could steer the text around it."""
-    return shorten_name(name.translate(_ESCAPES), length) if name.strip() else repr(name[:length])
+    return shorten_name(name, length) if name.strip() else repr(name[:length])
 
 
 def mark_name(name: str) -> str:

@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing, check_array
 from .errors import InputError, LabelLatticeError
 from .forks import check_polars_can_run
 from .matrices import is_sparse
+from .options import RandomState, resolve_seed
 
 Features: TypeAlias = Any
 """A 2-D array, a CSR matrix, a data frame, or a 1-D array of documents for a pipeline."""
@@ -62,6 +63,11 @@ def checked_features(X: Any) -> Features:
 
 def take(X: Features, rows: NDArray[np.intp]) -> Features:
     return _safe_indexing(X, rows)
+
+
+def estimator_seed(random_state: RandomState) -> int | None:
+    """A seed of the 32 bits that scikit-learn takes, or `None` to leave estimators as they are."""
+    return None if random_state is None else resolve_seed(random_state) % 2**32
 
 
 def clone_with_seed(estimator: Any, seed: int | None) -> Any:

@@ -19,8 +19,8 @@ from sklearn.utils.parallel import delayed
 from .._data.dataset import Dataset
 from .._evaluation.measures import METRICS, checked_empty_score, mean_scores
 from .._support.errors import InputError
-from .._support.estimators import as_input_error, checked_features, clone_with_seed
-from .._support.options import RandomState, resolve_seed, whole_number
+from .._support.estimators import as_input_error, checked_features, clone_with_seed, estimator_seed
+from .._support.options import RandomState, whole_number
 from .._support.wording import nearest_names, quote_names
 from ..model_selection import LabelsetKFold
 from ._base import Classifier, run_jobs
@@ -70,7 +70,7 @@ def compare(
     empty_score = checked_empty_score(empty_score)
     alpha = checked_share(alpha, "alpha")
     column, extra = _scorer(scoring)
-    seed = None if random_state is None else resolve_seed(random_state) % 2**32
+    seed = estimator_seed(random_state)
     methods = by_name(estimators, "estimators", hasattr(estimators, "fit"), _method_name)
     for name, method in methods.items():
         if isinstance(method, type) or not hasattr(method, "get_params"):

@@ -100,10 +100,14 @@ def cells_per_row(X: Features) -> int:
     return int(X.nnz // n_rows(X) if is_sparse(X) else np.prod(X.shape[1:]))
 
 
+def is_number_type(dtype: nw.dtypes.DType) -> bool:
+    return dtype.is_numeric() or dtype == nw.Boolean
+
+
 def is_all_numeric(X: Features) -> bool:
     """Whether `X` is a table with no text or categories in it."""
     if (frame := as_frame(X)) is not None:
-        return all(dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.values())
+        return all(map(is_number_type, frame.schema.values()))
     return bool(X.ndim == 2 and X.dtype.kind in "biuf")
 
 

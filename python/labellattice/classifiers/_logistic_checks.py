@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array
@@ -14,6 +13,7 @@ from .._support.errors import InputError, LabelLatticeWarning, warn
 from .._support.estimators import Features, as_frame, as_input_error
 from .._support.matrices import is_sparse
 from .._support.wording import quote_names
+from ._data import is_number_type
 
 # The squares of larger features, and their sums, could overflow.
 MAX_FEATURE = 1e100
@@ -37,7 +37,7 @@ def numeric_features(X: Features) -> Any:
         )
     except (ValueError, TypeError) as error:
         types = {} if frame is None else frame.schema
-        if others := [str(name) for name, kind in types.items() if not _is_number(kind)]:
+        if others := [str(name) for name, kind in types.items() if not is_number_type(kind)]:
             raise InputError(
                 f"X has columns that are not numbers: {quote_names(others)}. Drop them, or encode "
                 "them with a ColumnTransformer."
@@ -56,10 +56,6 @@ def numeric_features(X: Features) -> Any:
     if np.isnan(values.flat[at]):
         raise InputError(f"X has NaN {place}. Fill the missing values, as SimpleImputer does.")
     raise InputError(f"X has {values.flat[at]:g} {place}. Give numbers within ±{MAX_FEATURE:g}.")
-
-
-def _is_number(kind: Any) -> bool:
-    return bool(kind.is_numeric() or kind == nw.Boolean)
 
 
 def warn_if_unconverged(solution: Solution, names: tuple[str, ...], max_iter: int) -> None:

@@ -102,7 +102,7 @@ class ScoreDecoder(BaseEstimator):  # type: ignore[misc]
         known = truth
         if training is not None:
             training = match_columns("The training labels", training, truth)
-            known = _pooled(truth, with_labels(training, truth.label_names))
+            known = _known_rows(truth, with_labels(training, truth.label_names))
         may_be_empty = not self.never_empty and not known._row_lengths().all()
         data = Validation(checked.values, truth.to_numpy().view(bool), known, may_be_empty)
         with ProgressBar(self.progress, "Fitting ScoreDecoder"):
@@ -162,7 +162,7 @@ def empty_never_scores(metric: str, empty_score: float) -> bool:
     return empty_score == 0 and metric in ("f1", "jaccard")
 
 
-def _pooled(validation: Context, training: Context) -> Context:
+def _known_rows(validation: Context, training: Context) -> Context:
     """The rows of both, or those of `training` alone if they seem to include the others.
 
     Scores from cross-validation come with the training labels themselves. Were those counted

@@ -15,8 +15,15 @@ from sklearn.utils.parallel import delayed
 from .._data.context import LabelData
 from .._evaluation.scores import checked_scores
 from .._support.errors import InputError
-from .._support.estimators import Features, as_input_error, checked_features, clone_with_seed, take
-from .._support.options import RandomState, resolve_seed, whole_number
+from .._support.estimators import (
+    Features,
+    as_input_error,
+    checked_features,
+    clone_with_seed,
+    estimator_seed,
+    take,
+)
+from .._support.options import RandomState, whole_number
 from ..model_selection import LabelsetKFold
 from ._base import Classifier
 from ._data import Bits, Floats, Positions, Training, checked_training
@@ -26,7 +33,8 @@ from ._model import LOG_ODDS_RANGE
 from ._score_decoder import ScoreDecoder
 from ._scorer import Scorer, fit_scorer, gives_margins, without_progress_bars
 
-# Rows × folds × (trains, is tested). As metadata, it loses the rows of weight 0 with all else.
+# The key of an array of rows × folds × (is trained on, is tested). It is passed as metadata, so
+# that the rows of weight 0 are dropped from it as they are from X and y.
 _FOLDS = "rows in folds"
 # The out-of-fold scores are dense, and a rule gains nothing from more.
 _MAX_SCORED_CELLS = 2**25
@@ -123,7 +131,9 @@ class TunedDecoderCV(Classifier):
     def _fit(self, training: Training) -> None:
         decoder = ScoreDecoder(self.metric, never_empty=self.never_empty, progress=self.progress)
         decoder._check_options()
-        model = without_progress_bars(clone_with_seed(self.estimator, self._seed()))
+        model = without_progress_bars(
+            clone_with_seed(self.estimator, estimator_seed(self.random_state))
+        )
         folds = _folds(training)
         jobs = [delayed(_held_out_scores)(model, training, *fold) for fold in folds]
         jobs.append(delayed(fit_scorer)(model, training))
@@ -140,14 +150,13 @@ class TunedDecoderCV(Classifier):
         probabilities = self._as_probabilities(scores)
         self.decoder_ = decoder.fit(probabilities, labels, training_labels=training.labels)
 
-    def _seed(self) -> int | None:
-        return None if self.random_state is None else resolve_seed(self.random_state) % 2**32
-
     def _rows_in_folds(self, data: Training, groups: Any) -> NDArray[np.bool_]:
         if isinstance(self.cv, Integral):
             count = whole_number(self.cv, "cv", least=2)
             folds = list(
-                LabelsetKFold(count, random_state=self._seed()).split(None, data.labels, groups)
+                LabelsetKFold(count, random_state=estimator_seed(self.random_state)).split(
+                    None, data.labels, groups
+                )
             )
         else:
             with as_input_error():
@@ -173,7 +182,7 @@ class TunedDecoderCV(Classifier):
         return np.asarray(logit(self._predict_proba(X)).clip(*LOG_ODDS_RANGE))
 
     def _require_probabilities(self, what: str) -> None:
-        """Nothing is lacking, as margins become probabilities."""
+        """For an `Ensemble` to call. It always passes, as margins become probabilities."""
 
     def _cells_per_row(self) -> int:
         return self.decoder_._rule.cells_per_row

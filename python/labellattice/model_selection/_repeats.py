@@ -85,8 +85,8 @@ def find_repeats(
             compared.append(name)
             shared = cells.filter(pl.col("part").n_unique().over("key") > 1)
             if not shared.is_empty():
-                found.append((name, *_summary(shared, tally.train, part_names)))
-    repeats = pl.DataFrame(found, _SCHEMA, orient="row")
+                found.append(_table_row(name, shared, tally.train, part_names))
+    repeats = pl.DataFrame(found, _SCHEMA)
     repeats = repeats.sort("rows", descending=True, maintain_order=True)
     return Repeats(repeats, tuple(compared), tuple(row_numbers), tuple(unmatched))
 
@@ -128,12 +128,16 @@ def _pairs_unrelated_rows(cells: pl.DataFrame, labels: Context) -> bool:
     return bool(pairs["agrees"].sum() < len(pairs) * (1 + by_chance) / 2)
 
 
-def _summary(
-    shared: pl.DataFrame, train: int | None, part_names: list[str]
-) -> tuple[int, int, list[str], list[str]]:
-    """The values, the test rows that have them, their parts, and the most frequent of them."""
+def _table_row(
+    column: str, shared: pl.DataFrame, train: int | None, part_names: list[str]
+) -> dict[str, object]:
+    """What `Repeats.table` says of a column, from its cells whose value is in several parts."""
     by_value = shared.group_by("key", maintain_order=True).len()
     examples = by_value.sort("len", descending=True, maintain_order=True)["key"].head(_N_EXAMPLES)
-    n_tested = len(shared) if train is None else int((shared["part"] != train).sum())
-    parts = [part_names[at] for at in shared["part"].unique().sort()]
-    return len(by_value), n_tested, parts, examples.to_list()
+    return {
+        "column": column,
+        "values": len(by_value),
+        "rows": len(shared) if train is None else int((shared["part"] != train).sum()),
+        "parts": [part_names[at] for at in shared["part"].unique().sort()],
+        "examples": examples.to_list(),
+    }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import sys
-from collections.abc import Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -112,13 +112,7 @@ def number_groups(groups: Any, n_rows: int, noun: str = "group") -> Groups:
     else:
         array = np.asarray(groups)
         values = (array[:, 0] if array.shape[1:] == (1,) else array).tolist()
-    numbers: dict[Any, int] = {}
-    try:
-        of_row = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
-    except TypeError:
-        raise InputError(
-            "groups has several values in a row. Give one number or string for each row."
-        ) from None
+    of_row, numbers = number_values(values, "groups")
     for value, number in numbers.items():
         if is_missing(value):
             raise InputError(
@@ -126,6 +120,18 @@ def number_groups(groups: Any, n_rows: int, noun: str = "group") -> Groups:
                 f"Fill in the missing {noun}s, or drop their rows."
             )
     return Groups(of_row, list(numbers))
+
+
+def number_values(values: Iterable[Any], name: str) -> tuple[Rows, dict[Any, int]]:
+    """The number of each row's value, and of each distinct value, in order of first appearance."""
+    numbers: dict[Any, int] = {}
+    try:
+        of_row = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
+    except TypeError:
+        raise InputError(
+            f"{name} has several values in a row. Give one number or string for each row."
+        ) from None
+    return of_row, numbers
 
 
 def is_missing(value: Any) -> bool:

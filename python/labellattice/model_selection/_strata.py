@@ -16,8 +16,8 @@ from .._data.context import LabelData
 from .._data.convert.cells import cells_of
 from .._data.convert.frames import as_frame, is_frame
 from .._data.dataset import Dataset
-from .._support.errors import InputError, warn
-from ._rows import Rows, check_length, is_missing
+from .._support.errors import warn
+from ._rows import Rows, check_length, is_missing, number_values
 
 N_QUANTILES = 10
 _ISO_DATE = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]([T ][0-9]{2}:.*)?")
@@ -81,13 +81,7 @@ def _number_strata(column: Any, name: str, n_rows: int) -> Rows:
     """The number of each row's value or quantile. Missing values share a number."""
     check_length(column, name, n_rows)
     values = column if isinstance(column, list | tuple) else np.asarray(column).tolist()
-    numbers: dict[Any, int] = {}
-    try:
-        of_row = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
-    except TypeError:
-        raise InputError(
-            f"{name} has several values in a row. Give one number or string for each row."
-        ) from None
+    of_row, numbers = number_values(values, name)
     known = [value for value in numbers if not is_missing(value)]
     stratum_of_value = np.zeros(len(numbers), np.int64)
     are_codes = str(getattr(column, "dtype", None)) == "category"

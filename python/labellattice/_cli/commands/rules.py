@@ -108,16 +108,16 @@ def _basis_page(table: pl.DataFrame, name: str) -> Page:
     facts = {"rules": table.height, "with a premise on no row": table.filter(never).height}
     # One long list would widen every line.
     shown = table.with_columns(
-        premise=_shortened(pl.col("premise")),
+        premise=_shorten(pl.col("premise")),
         conclusion=pl.when(never)
         .then(pl.lit(["every other label"]))
-        .otherwise(_shortened(pl.col("conclusion"))),
+        .otherwise(_shorten(pl.col("conclusion"))),
     )
     tables = {"Best supported first": shown} if table.height else {}
     return Page(f"Canonical basis of {name}", facts, tables=tables)
 
 
-def _shortened(labels: pl.Expr) -> pl.Expr:
+def _shorten(labels: pl.Expr) -> pl.Expr:
     import polars as pl
 
     first = labels.list.head(_PRINTED_LABELS).cast(pl.List(pl.String))

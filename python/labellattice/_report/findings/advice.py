@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,20 @@ _LEAST_TUNED_ROWS = 20
 _DECODER_FOLDS = 3
 # Rows × labels. A forest takes about 6 kB for each.
 _MOST_CELLS_FOR_TREES = 300_000
+
+
+class _Method(NamedTuple):
+    code: str
+    name: str
+    reason: str
+
+
+class _Base(NamedTuple):
+    """`code` sets `base`, and `features` is an expression for what it takes."""
+
+    code: str
+    name: str
+    features: str
 
 
 def folds(survey: Survey) -> Finding:
@@ -56,7 +71,7 @@ def folds(survey: Survey) -> Finding:
         "rows = rare.to_sparse().sum(axis=1).nonzero()[0]",
         "Get more rows for such a label, merge it into a broader one, or drop it as the code does.",
         Section.CHECK,
-    ).listing(np.flatnonzero(survey.context._select_at(scarce)._row_lengths()))
+    ).with_rows(np.flatnonzero(survey.context._select_at(scarce)._row_lengths()))
 
 
 def _groups_of_labels(survey: Survey) -> NDArray[np.int64]:
@@ -104,17 +119,16 @@ def first_classifier(survey: Survey) -> Finding:
     return Finding("classifier", "hint", f"Try {name} first", reason, code, action)
 
 
-def _choose_method(survey: Survey) -> tuple[str, str, str]:
-    """The code of a model, its name, and the reason for it."""
+def _choose_method(survey: Survey) -> _Method:
     summary = survey.summary
     fit = "\n# With your features, scaled or as TF-IDF:\n# model.fit(X, labels)"
     if summary.smet._multiclass and summary.n_labelsets > 1:
         code = "base = ll.classifiers.Logistic()\nmodel = ll.classifiers.LabelPowerset(base)"
-        return code + fit, "one multiclass model", "No row has two labels."
+        return _Method(code + fit, "one multiclass model", "No row has two labels.")
     if summary.n_rows < _LEAST_TUNED_ROWS or n_folds(survey) < _DECODER_FOLDS:
         code = "base = ll.classifiers.Logistic()\nmodel = ll.classifiers.BinaryRelevance(base)"
         reason = f"There is too little data to tune more. {_dependence(survey)}"
-        return code + fit, "binary relevance (one model per label)", reason
+        return _Method(code + fit, "binary relevance (one model per label)", reason)
     base, name, features = _choose_base(survey)
     start, groups = (groups_code(survey.group), ", groups=groups") if survey.group else ("", "")
     code = (
@@ -126,11 +140,10 @@ def _choose_method(survey: Survey) -> tuple[str, str, str]:
         "rare labels off, so the decoder learns which labels to predict for your metric; "
         f'"macro_f1" favours the rare ones. {_dependence(survey)}'
     )
-    return code, f"{name} with a tuned decoder", reason
+    return _Method(code, f"{name} with a tuned decoder", reason)
 
 
-def _choose_base(survey: Survey) -> tuple[str, str, str]:
-    """Code that sets `base`, its name, and an expression for the features that it takes."""
+def _choose_base(survey: Survey) -> _Base:
     logistic = "ll.classifiers.Logistic(C=10)"
     if text := next((keys for keys in survey.keys if keys.is_text and keys.is_prose), None):
         code = (
@@ -139,22 +152,22 @@ def _choose_base(survey: Survey) -> tuple[str, str, str]:
             f"texts = list({text.code(tidy=text.is_tidy)})\n"
             f"base = make_pipeline(\n    TfidfVectorizer(), {logistic}\n)"
         )
-        return code, "logistic regression on TF-IDF", "texts"
+        return _Base(code, "logistic regression on TF-IDF", "texts")
     columns = named_columns(survey.data)
     is_dense = isinstance(columns, Instances) and not columns.is_sparse and columns.n_features > 0
     if is_dense and survey.context.n_rows * survey.context.n_labels <= _MOST_CELLS_FOR_TREES:
         code = "from sklearn.ensemble import ExtraTreesClassifier\n\n"
-        return f"{code}base = ExtraTreesClassifier(200)", "extra trees", "labels.X"
+        return _Base(f"{code}base = ExtraTreesClassifier(200)", "extra trees", "labels.X")
     code = (
         "# C=10 suits TF-IDF, and C=0.1 standardised features.\n"
         "# On dense ones, ExtraTreesClassifier(200) does better.\n"
         f"base = {logistic}"
     )
-    return code, "logistic regression", "X"
+    return _Base(code, "logistic regression", "X")
 
 
 def _dependence(survey: Survey) -> str:
-    """Whether there is more to gain from the labels' company."""
+    """A sentence on whether a model can gain from the dependence between labels."""
     if not _has_dependence(survey):
         return "No two labels depend on each other by more than chance would give."
     summary = survey.summary

@@ -49,7 +49,7 @@ class Finding(NamedTuple):
     first_rows: tuple[int, ...] = ()
     n_listed: int = 0
 
-    def listing(self, rows: NDArray[np.integer]) -> Finding:
+    def with_rows(self, rows: NDArray[np.integer]) -> Finding:
         """With the rows that its call lists. Unless it says otherwise, those are all it touches."""
         first = tuple(rows[:_SHOWN_ROWS].tolist())
         return self._replace(n_rows=self.n_rows or len(rows), first_rows=first, n_listed=len(rows))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,15 @@ from .finding import USUAL_FOLDS, Finding, Section
 
 # A smaller leak moves a score by less than another seed does.
 _HARMFUL_LEAK = 0.02
+
+
+class _Leak(NamedTuple):
+    """Of the rows outside the training data, `n_leaked` share a key with its `rows`."""
+
+    n_leaked: int
+    n_tested: int
+    rows: NDArray[np.integer]
+    keys: list[Keys]
 
 
 def groups_code(keys: Keys) -> str:
@@ -84,7 +94,7 @@ def leaking_groups(survey: Survey) -> Finding:
         f"{folds_code(survey)}\nrows = {is_repeated}.arg_true()",
         f"Split by {by}, as all the code in this report does.",
         Section.FIX if is_harmful else if_harmless,
-    ).listing(rows)
+    ).with_rows(rows)
 
 
 def shared_groups(surveys: Sequence[Survey]) -> Finding:
@@ -98,12 +108,12 @@ def shared_groups(surveys: Sequence[Survey]) -> Finding:
         trained, tested = values[:n_trained], values[n_trained:]
         if n_leaked := int(tested.is_in(trained.drop_nulls().implode()).sum()):
             rows = trained.is_in(tested.drop_nulls().implode()).arg_true().to_numpy()
-            leaks.append((n_leaked, len(tested), rows, keys))
+            leaks.append(_Leak(n_leaked, len(tested), rows, keys))
     if not leaks:
         evidence = f"No group or text of {mark_name(train)} was found in another data set."
         call = '{name: getattr(data, "column_names", ())\n for name, data in data_sets.items()}'
         return Finding("groups", "fine", "No leak between them was found", evidence, call)
-    n_leaked, n_tested, rows, keys = max(leaks, key=lambda leak: leak[0])
+    n_leaked, n_tested, rows, keys = max(leaks, key=lambda leak: leak.n_leaked)
     # Where one data set holds the ids as text, all are compared as text.
     code = min(keys, key=lambda own: own.is_number).code(tidy=False)
     call = (
@@ -128,7 +138,7 @@ def shared_groups(surveys: Sequence[Survey]) -> Finding:
         "stack the parts and split them by group.",
         Section.FIX if is_harmful else Section.CHECK,
         n_leaked,
-    ).listing(rows)
+    ).with_rows(rows)
 
 
 def common_keys(surveys: Sequence[Survey]) -> list[list[Keys]]:

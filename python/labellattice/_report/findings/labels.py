@@ -104,7 +104,7 @@ def duplicates(survey: Survey) -> Finding:
         "rows = labels.select(drop).to_sparse()\n"
         "rows = rows.sum(axis=1).nonzero()[0]",
         "If they mean the same, keep one of each.",
-    ).listing(np.flatnonzero(copies._row_lengths()))
+    ).with_rows(np.flatnonzero(copies._row_lengths()))
     return found._replace(level="warning", section=Section.FIX) if sure else found
 
 

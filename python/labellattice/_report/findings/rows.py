@@ -62,7 +62,7 @@ def catch_all(survey: Survey) -> Finding:
         action[0].upper() + action[1:] if found.is_sure else f"If it does, {action}",
         Section.FIX if found.is_sure else Section.CHECK,
         found.n_rows,
-    ).listing(found.contradictions)
+    ).with_rows(found.contradictions)
 
 
 def empty_rows(survey: Survey) -> Finding:
@@ -80,7 +80,7 @@ def empty_rows(survey: Survey) -> Finding:
         f"{call}\nlabelled = labels.take(sizes > 0)",
         "Keep them if no label applies. Otherwise label or drop them.",
         Section.CHECK,
-    ).listing(rows)
+    ).with_rows(rows)
     if not survey.catch_all:
         return found
     name = mark_name(survey.catch_all.label)
@@ -128,4 +128,4 @@ def conflicts(survey: Survey) -> Finding:
         "Settle on one answer for each text: the code keeps the commonest, or in a tie the first. "
         "Several people's ratings may stay, if you split by text.",
         Section.FIX,
-    ).listing(rows)
+    ).with_rows(rows)

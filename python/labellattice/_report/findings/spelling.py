@@ -40,4 +40,4 @@ def spellings(survey: Survey) -> Finding:
         f"Merge them, which changes {count_with_noun(len(rows), 'row')}. First take out of the "
         "list any that differ in meaning.",
         Section.FIX,
-    ).listing(rows)
+    ).with_rows(rows)

@@ -67,7 +67,7 @@ def broken_rules(survey: Survey) -> Finding:
         call,
         "Where a rule should always hold, add the missing label to its rows.",
         Section.CHECK,
-    ).listing(rows)
+    ).with_rows(rows)
 
 
 def suspects(survey: Survey) -> Finding:
@@ -108,7 +108,7 @@ def suspects(survey: Survey) -> Finding:
         f'{call}\nrows = issues.filter(issues["score"] >= {LEAST_ODDS})["row"]',
         action,
         Section.CHECK,
-    ).listing(found["row"].to_numpy())
+    ).with_rows(found["row"].to_numpy())
 
 
 def _code_to_rank(survey: Survey) -> str:

@@ -49,14 +49,28 @@ class Validation(NamedTuple):
         return np.asarray(logit((counts + 0.5) / (self.known.n_rows + 1)))
 
 
+class Cells(NamedTuple):
+    """Some cells of the scores, and how many cells each stands for."""
+
+    rows: Positions
+    labels: Positions
+    weights: Floats
+
+
+class _Loss(NamedTuple):
+    value: float
+    gradient: Floats
+    hessian: Floats
+
+
 def log_odds(scores: Floats) -> Floats:
     """Clipped, because a model that says 0 or 1 is not that sure."""
     clipped = scores.clip(_CLIP, 1 - _CLIP)
     return np.asarray(np.log(clipped / (1 - clipped)))
 
 
-def sample_cells(scores: Floats, truth: Mask) -> tuple[Positions, Positions, Floats]:
-    """The rows, columns and weights of a bounded number of cells that stand for all of them.
+def sample_cells(scores: Floats, truth: Mask) -> Cells:
+    """A bounded number of cells that stand for all of them.
 
     Most cells are absent labels with a score near 0, which say little, so few of those are drawn.
     """
@@ -69,19 +83,18 @@ def sample_cells(scores: Floats, truth: Mask) -> tuple[Positions, Positions, Flo
         chances = np.minimum(scale * (truth[batch] + scores[batch] + floor), 1)
         rows, columns = np.nonzero(random.random(chances.shape) < chances)
         drawn.append((batch[rows], columns, 1 / chances[rows, columns]))
-    rows, columns, weights = map(np.concatenate, zip(*drawn, strict=True))
-    return rows, columns, weights
+    return Cells(*map(np.concatenate, zip(*drawn, strict=True)))
 
 
 def fit_logistic(features: Floats, target: Mask, counts: Floats | float = 1.0) -> Floats:
     """The weights of a logistic regression on cases × features. See `_minimise` for the penalty."""
 
-    def loss(weights: Floats) -> tuple[float, Floats, Floats]:
+    def loss(weights: Floats) -> _Loss:
         margins = features @ weights
         chances = expit(margins)
         value = np.sum(counts * (np.logaddexp(0, margins) - target * margins))
         curvature = features.T * (counts * chances * (1 - chances))
-        return value, (counts * (chances - target)) @ features, curvature @ features
+        return _Loss(value, (counts * (chances - target)) @ features, curvature @ features)
 
     return _minimise(loss, features.shape[-1])
 
@@ -90,19 +103,19 @@ def fit_softmax(features: Floats, offered: Mask, chosen: Positions) -> Floats:
     """The weights by which each row picks `chosen` from its offers, rows × offers × features."""
     rows, n_features = np.arange(len(chosen)), features.shape[-1]
 
-    def loss(weights: Floats) -> tuple[float, Floats, Floats]:
+    def loss(weights: Floats) -> _Loss:
         log_chances = log_softmax(np.where(offered, features @ weights, -np.inf), axis=1)
         weighted = features * np.exp(log_chances)[..., None]
         means = weighted.sum(axis=1)
         squares = weighted.reshape(-1, n_features).T @ features.reshape(-1, n_features)
         gradient = (means - features[rows, chosen]).sum(axis=0)
-        return -log_chances[rows, chosen].sum(), gradient, squares - means.T @ means
+        return _Loss(-log_chances[rows, chosen].sum(), gradient, squares - means.T @ means)
 
     return _minimise(loss, n_features)
 
 
-def _minimise(loss: Callable[[Floats], tuple[float, Floats, Floats]], n_weights: int) -> Floats:
-    """Minimise a convex loss, given with its gradient and Hessian, plus |w − (1, 0, …)|² / 2.
+def _minimise(loss: Callable[[Floats], _Loss], n_weights: int) -> Floats:
+    """Minimise a convex loss plus |w − (1, 0, …)|² / 2.
 
     The first feature is the model's own opinion, so with few rows the result stays close to that.
     """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +41,11 @@ class Thresholds:
         return f"the labels that score above {cut}{fallback}"
 
 
+class _Cut(NamedTuple):
+    f1: float
+    threshold: float
+
+
 def fit_shared_threshold(data: Validation) -> Thresholds:
     """The one threshold with the best micro F1."""
     n_labels = data.scores.shape[1]
@@ -52,14 +58,14 @@ def fit_shared_threshold(data: Validation) -> Thresholds:
     cuts = {True: _best_cut(forced, truth, counts)}
     if data.may_be_empty:
         cuts[False] = _best_cut(scores, truth, counts)
-    never_empty = max(cuts, key=lambda choice: (cuts[choice][0], not choice))
-    return Thresholds(np.full(n_labels, cuts[never_empty][1]), never_empty)
+    never_empty = max(cuts, key=lambda choice: (cuts[choice].f1, not choice))
+    return Thresholds(np.full(n_labels, cuts[never_empty].threshold), never_empty)
 
 
 def fit_own_thresholds(data: Validation) -> Thresholds:
     """For each label, the threshold with its best F1."""
     columns = zip(data.scores.T, _smoothed_truth(data).T, strict=True)
-    thresholds = [_best_cut(scores, truth)[1] for scores, truth in columns]
+    thresholds = [_best_cut(scores, truth).threshold for scores, truth in columns]
     return Thresholds(np.maximum(thresholds, _LEAST_OWN_THRESHOLD), not data.may_be_empty)
 
 
@@ -68,7 +74,7 @@ def _smoothed_truth(data: Validation) -> Floats:
     return (data.truth + fit_calibration(data)(data.scores)) / 2
 
 
-def _best_cut(scores: Floats, truth: Floats, counts: Floats | None = None) -> tuple[float, float]:
+def _best_cut(scores: Floats, truth: Floats, counts: Floats | None = None) -> _Cut:
     """The best F1 of any cut, and a threshold for it, halfway between two scores."""
     cuts, of_cell = np.unique(scores, return_inverse=True)
     hits, predicted = (
@@ -79,6 +85,6 @@ def _best_cut(scores: Floats, truth: Floats, counts: Floats | None = None) -> tu
     f1 = np.where(cuts > 0, 2 * hits / (hits[0] + predicted), 0)
     best = f1.argmax()
     if f1[best] == 0:
-        return 0.0, 0.5
+        return _Cut(0.0, 0.5)
     lower = cuts[best - 1] if best else 0
-    return float(f1[best]), float((min(cuts[best], 1) + lower) / 2)
+    return _Cut(float(f1[best]), float((min(cuts[best], 1) + lower) / 2))
