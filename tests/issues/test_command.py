@@ -130,3 +130,12 @@ def test_the_search_loads_no_scikit_learn():
         "assert 'sklearn' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_files_whose_features_differ_are_judged_by_their_labels(cli):
+    for name in "fg":
+        Path(f"{name}.arff").write_text(
+            "@relation 'x: -C 2'\n@attribute a {0,1}\n@attribute b {0,1}\n"
+            f"@attribute {name} numeric\n@data\n1,0,3\n1,1,2\n0,1,2\n"
+        )
+    assert sorted(issue["row"] for issue in listed(cli, "f.arff", "g.arff")) == list(range(6))

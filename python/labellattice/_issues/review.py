@@ -11,6 +11,7 @@ from .._data.dataset import Dataset
 from .._io.tables.text import as_text
 from .._support.display import cell, printable
 from .._support.lists import lists_of
+from ..model_selection._keys import named_columns
 
 _WIDTH = 88
 _SHOWN_CHARACTERS = 400
@@ -20,8 +21,9 @@ def text_of(data: Dataset, column: str | None) -> pl.Series | None:
     """The named column, or else the column of text that has the most of it, if there is one."""
     if column is not None:
         return as_text(data.column(column))
-    columns = map(data.column, data._columns.text_columns() if data._columns else [])
-    texts = [each for each in columns if each.dtype == pl.String]
+    columns = named_columns(data)
+    names = columns.text_columns() if columns else []
+    texts = [each for each in map(data.column, names) if each.dtype == pl.String]
     return max(texts, key=lambda text: text.str.len_bytes().sum(), default=None)
 
 
