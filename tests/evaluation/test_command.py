@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -198,3 +200,15 @@ def test_ids_match_however_each_file_stores_them(cli, spelling):
     TABLE.assign(id=list(map(spelling.format, ids)))[::-1].to_csv("spelt.csv", index=False)
     _, out, _ = cli("evaluate", "truth.parquet", "spelt.csv", "--json")
     assert json.loads(out)["summary"] == pytest.approx(ll.evaluate(Y, S > 0.5, scores=S).summary)
+
+
+def test_a_plain_threshold_loads_no_scikit_learn():
+    code = """
+import atexit, sys
+from labellattice._cli import main
+atexit.register(lambda: print("sklearn" in sys.modules))
+main()
+"""
+    command = [sys.executable, "-c", code, "evaluate", "test.csv", "scores.csv"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert result.stdout.endswith("\nFalse\n")

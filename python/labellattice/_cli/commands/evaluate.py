@@ -67,7 +67,6 @@ def evaluate(
     from ..._evaluation.files import read_scores
     from ..._io import write
     from ..._support.atomic import all_or_none
-    from ...classifiers._score_decoder import ScoreDecoder, empty_never_scores
     from ..destinations import check_files
 
     _check_options(inputs, tune is not None, metric, threshold)
@@ -90,6 +89,8 @@ def evaluate(
         rule = f"the labels that score above {threshold:g}"
         predicted = Context(scores.values > threshold, label_names=scores.names)
     else:
+        from ...classifiers._score_decoder import ScoreDecoder, empty_never_scores
+
         metric = metric or "f1"
         never_empty = empty_never_scores(metric, empty_score)
         decoder = ScoreDecoder(metric, never_empty=never_empty, progress=progress)
