@@ -9,7 +9,7 @@ import polars as pl
 from scipy import sparse
 
 from .._data.context import Context, LabelData, as_context, as_nonempty_context
-from .._measures.summary import labelset_histogram
+from .._measures.summary import histogram_or_empty
 from .._support.display import FrozenTable
 from .._support.errors import InputError
 from .._support.forks import check_polars_can_run
@@ -165,14 +165,9 @@ def _unseen_labelsets(truth: Context, guesses: Context, training: Context) -> pl
     guessed, true, trained = np.split(of_row, [truth.n_rows, 2 * truth.n_rows])
     is_unseen = ~np.isin(guessed, trained)
     table, right = (
-        _histogram(guesses, rows) for rows in (is_unseen, is_unseen & (guessed == true))
+        histogram_or_empty(guesses.take(rows))
+        for rows in (is_unseen, is_unseen & (guessed == true))
     )
     right = right.rename({"count": "right"})
     table = table.join(right, on="labelset", how="left", maintain_order="left")
     return table.with_columns(pl.col("right").fill_null(0))
-
-
-def _histogram(labels: Context, chosen: Any) -> pl.DataFrame:
-    if chosen.any():
-        return labelset_histogram(labels.take(chosen))
-    return labelset_histogram(labels.take([0])).clear()

@@ -9,7 +9,7 @@ import polars as pl
 
 from .. import _core
 from .._counting.listing import concept_frame
-from .._data.context import LabelData, as_nonempty_context
+from .._data.context import Context, LabelData, as_nonempty_context
 from .._data.dataset import Dataset
 from .._support.display import Displayed, FrozenTable, Page
 from .entropy import EntropyBalance, Kind, smet
@@ -168,3 +168,11 @@ def labelset_histogram(labels: LabelData) -> pl.DataFrame:
     sets, counts, _ = _core.measures.labelset_histogram(context._cells, context.n_rows)
     table = concept_frame(*sets.csr(), counts, pl.Enum(context.label_names))
     return table.rename({"intent": "labelset", "support": "count"})
+
+
+def histogram_or_empty(context: Context) -> pl.DataFrame:
+    """The `labelset_histogram` of some rows, of which there may be none."""
+    if context.n_rows > 0:
+        return labelset_histogram(context)
+    labelset = pl.List(pl.Enum(context.label_names))
+    return pl.DataFrame(schema={"labelset": labelset, "count": pl.Int64})

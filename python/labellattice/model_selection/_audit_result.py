@@ -9,7 +9,7 @@ import polars as pl
 
 from .._data.context import Context
 from .._measures.entropy import Coordinates
-from .._measures.summary import labelset_histogram
+from .._measures.summary import histogram_or_empty
 from .._support.display import Displayed, FrozenTable, Page
 from .._support.wording import count_with_noun, quote_names
 
@@ -124,12 +124,12 @@ class SplitAudit(Displayed):
     @property
     def unseen_labelsets(self) -> pl.DataFrame:
         """Each `labelset` that is tested but not trained on, and the `count` of those rows."""
-        return _histogram(self._unseen)
+        return histogram_or_empty(self._unseen)
 
     @property
     def lost_irreducibles(self) -> pl.DataFrame:
         """Each join-irreducible `labelset` that some part lacks, and its `count` in the whole."""
-        return _histogram(self._lost)
+        return histogram_or_empty(self._lost)
 
     @property
     def keeps_lattice(self) -> bool:
@@ -257,9 +257,3 @@ def _drift_note(drift: pl.DataFrame) -> str:
 
 def _percent(share: float) -> str:
     return f"{100 * share:.3g}%"
-
-
-def _histogram(rows: Context) -> pl.DataFrame:
-    if rows.n_rows > 0:
-        return labelset_histogram(rows)
-    return pl.DataFrame(schema={"labelset": pl.List(pl.Enum(rows.label_names)), "count": pl.Int64})
