@@ -239,7 +239,7 @@ def test_names_stay_text_and_the_code_names_the_same_labels(walk, names):
     assert page.browser.find_elements(CSS, "img, main script") == []
 
 
-@pytest.mark.parametrize("labels", [[[0]], [[1]], [[0, 0], [0, 0]], [{"sea", "sun"}]], ids=str)
+@pytest.mark.parametrize("labels", [[[0]], [[1]], [[0, 0], [0, 0]], [["sea", "sun"]]], ids=str)
 def test_a_lattice_of_one_or_two_concepts(walk, labels):
     page = walk(labels)
     assert page.concept[1].endswith("100%")
