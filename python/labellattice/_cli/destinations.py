@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -33,6 +34,16 @@ Force = Annotated[
         "exactly is overwritten. An input never is.",
     ),
 ]
+
+
+class OutputFile(NamedTuple):
+    """A file whose path is checked, and that is still to be written."""
+
+    path: Path
+    write: Callable[[], None]
+    """It makes the content too, so that only one file is in memory at a time."""
+    message: str
+    """What to say once all the files are written."""
 
 
 def check_files(data: Dataset, paths: list[Path], plot: Path | None) -> None:

@@ -6,23 +6,23 @@ import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .._support.wording import count_with_noun
-from .destinations import check_files, check_new, destinations, make_folder, names_a_file
+from .destinations import (
+    OutputFile,
+    check_files,
+    check_new,
+    destinations,
+    make_folder,
+    names_a_file,
+)
 
 if TYPE_CHECKING:
     from .._data.dataset import Dataset
     from ..model_selection._rows import Rows
 
 _SUFFIXES = {"coco": (".json",), "yolo": (".yaml", ".yml")}
-
-
-class ImageFile(NamedTuple):
-    path: Path
-    content: Callable[[], bytes]
-    """Called when the file is written, so that only one is in memory at a time."""
-    summary: str
 
 
 def keeps_image_format(data: Dataset, output: str | None) -> bool:
@@ -43,7 +43,7 @@ def image_files(
     *,
     are_folds: bool,
     force: bool,
-) -> list[ImageFile]:
+) -> list[OutputFile]:
     """The checked files of the parts. Each fold gets a pair: the other images, and its own."""
     from ..model_selection._split import other_rows
 
@@ -63,7 +63,7 @@ def _coco_files(
     output: str | None,
     plot: Path | None,
     force: bool,
-) -> list[ImageFile]:
+) -> list[OutputFile]:
     from .._io.images.coco_writing import CocoDocument
 
     document = CocoDocument(data._origin.layout)
@@ -74,7 +74,7 @@ def _coco_files(
     }
     paths = destinations(data, output, list(parts), plot, force, suffix=".json")
     return [
-        ImageFile(path, partial(document.part, rows.tolist()), _summary(data, rows))
+        _output_file(path, partial(document.part, rows.tolist()), _summary(data, rows))
         for path, rows in zip(paths, parts.values(), strict=True)
     ]
 
@@ -85,7 +85,7 @@ def _yolo_files(
     output: str | None,
     plot: Path | None,
     force: bool,
-) -> list[ImageFile]:
+) -> list[OutputFile]:
     from .._io.images.yolo_writing import YoloLists, check_n_parts
 
     # The current folder is no default, as it may well hold the input's own data.yaml.
@@ -96,17 +96,23 @@ def _yolo_files(
         check_n_parts(len(parts))
         folder, names = target.parent / fold, {name: f"{name}.txt" for name in parts}
         files += [
-            ImageFile(folder / names[name], partial(lists.listing, rows), _summary(data, rows))
+            _output_file(folder / names[name], partial(lists.listing, rows), _summary(data, rows))
             for name, rows in parts.items()
         ]
         settings = partial(lists.settings, folder, names)
-        files.append(ImageFile(folder / target.name, settings, "the settings"))
+        files.append(_output_file(folder / target.name, settings, "the settings"))
     paths = [file.path for file in files]
     check_files(data, paths, plot)
     check_new([path for path in paths if path != given], force)
     for folder in dict.fromkeys(path.parent for path in paths):
         make_folder(folder)
     return files
+
+
+def _output_file(path: Path, content: Callable[[], bytes], summary: str) -> OutputFile:
+    from .._io.writing import save
+
+    return OutputFile(path, lambda: save({path: content()}), f"Wrote {summary} to {path}.")
 
 
 def _summary(data: Dataset, rows: Rows) -> str:

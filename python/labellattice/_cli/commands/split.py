@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..._support.errors import InputError, warn
 from ..._support.options import whole_number
-from ..._support.wording import count_with_noun, quote_names
-from ..destinations import Force, Output, destinations
+from ..._support.wording import count_with_noun
+from ..destinations import Force, Output, OutputFile, destinations
+from ..earlier_splits import warn_of_earlier_lists, warn_of_earlier_parts
 from ..image_parts import image_files, keeps_image_format
 from ..inputs import Inputs, with_input_options
 from ..options import Json, Plot, Seed
 from ..output import print_json, tell
 
+if TYPE_CHECKING:
+    from ..._data.dataset import Dataset
+    from ...model_selection import SplitAudit
+    from ...model_selection._rows import Rows
+
 _USUAL_NAMES = {1: ["sample"], 2: ["train", "test"], 3: ["train", "validation", "test"]}
 _YOLO_NAMES = {2: "train,val", 3: "train,val,test"}
-_ANY_PART = "train|val|validation|dev|test|(fold|part)[0-9]+(-train|-val)?"
 
 
 @with_input_options
@@ -70,18 +76,15 @@ def split(
     json: Json = False,
 ) -> None:
     """Split the rows into balanced parts or folds, write them, and print their audit."""
-    import numpy as np
-
     from ..._data.context import as_nonempty_context
     from ..._io import write_back
-    from ..._io.writing import save as save_files
-    from ..._support.atomic import all_or_none
     from ...model_selection import audit_split
     from ...model_selection._likely_groups import warn_of_likely_groups
     from ...model_selection._sizes import fold_sizes, part_sizes
     from ...model_selection._split import assign_rows
 
-    if sizes is not None and folds is not None:
+    are_folds = folds is not None
+    if sizes is not None and are_folds:
         raise InputError("Both --sizes and --folds are given. Choose one.")
     wanted = [
         _parse_size(text.strip()) for text in ("80%,20%" if sizes is None else sizes).split(",")
@@ -97,55 +100,31 @@ def split(
         plan = fold_sizes(whole_number(folds, "--folds", least=2), len(data))
         if column is None and names is None and not as_images and write_back.has_columns(data):
             column = "fold"
-    if as_images and data._origin.format == "yolo" and names is None and folds is None:
+    if as_images and data._origin.format == "yolo" and names is None and not are_folds:
         names = _YOLO_NAMES.get(len(wanted))
-    part_names = _part_names(names, len(plan.counts), are_folds=folds is not None)
+    part_names = _part_names(names, len(plan.counts), are_folds=are_folds)
     parts = assign_rows(data, plan, groups, seed, balance={name: name for name in balance or []})
     named = dict(zip(part_names, parts, strict=True))
     audit = audit_split(
-        data, named, groups=groups, train=None if folds else "auto", ignore=balance or ()
+        data, named, groups=groups, train=None if are_folds else "auto", ignore=balance or ()
     )
     if groups is None:
         train = None if audit.train is None else part_names.index(audit.train)
         warn_of_likely_groups(data, parts, train=train, balance=balance)
 
     if as_images:
-        files = image_files(data, named, output, plot, are_folds=folds is not None, force=force)
-        paths = [file.path for file in files]
-    else:
-        endings = part_names if column is None else ["folds" if folds else "parts"]
-        paths = destinations(data, output, endings, plot, force)
-    with all_or_none():
-        if plot:
-            from ..._figures.saving import save
-
-            save(audit.plot(), plot)
-        if as_images:
-            for file in files:
-                save_files({file.path: file.content()})
-        elif column is None:
-            for path, rows in zip(paths, parts, strict=True):
-                write_back.write_like(data.take(rows), path)
-        else:
-            numbers = np.full(len(data), -1)
-            for number, rows in enumerate(parts):
-                numbers[rows] = number
-            write_back.write_like(data, paths[0], extra={column: numbers})
-    if as_images:
-        for file in files:
-            tell(f"Wrote {file.summary} to {file.path}.")
-        if data._origin.format == "yolo":
-            _warn_of_earlier_lists(paths, are_folds=folds is not None)
-        elif len(paths) > 1:
-            _warn_of_earlier_parts(paths, f"{part_names[0]}-train" if folds else part_names[0])
+        files = image_files(data, named, output, plot, are_folds=are_folds, force=force)
     elif column is None:
-        for path, rows in zip(paths, parts, strict=True):
-            tell(f"Wrote {count_with_noun(len(rows), 'row')} to {path}.")
-        if len(paths) > 1:
-            _warn_of_earlier_parts(paths, part_names[0])
+        files = _part_files(data, parts, destinations(data, output, part_names, plot, force))
     else:
-        written = count_with_noun(len(data), "row")
-        tell(f'Wrote {written} to {paths[0]}, with the new column "{column}".')
+        (path,) = destinations(data, output, ["folds" if are_folds else "parts"], plot, force)
+        files = [_file_with_column(data, parts, column, path)]
+    _write(files, audit, plot)
+    paths = [file.path for file in files]
+    if as_images and data._origin.format == "yolo":
+        warn_of_earlier_lists(paths, are_folds=are_folds)
+    elif len(paths) > 1:
+        warn_of_earlier_parts(paths, part_names[0] + ("-train" if as_images and are_folds else ""))
     if data._counts is not None:
         tell("The split balances the instances of each label, whereas the audit counts rows.")
     if json:
@@ -154,26 +133,43 @@ def split(
         print(audit)
 
 
-def _warn_of_earlier_parts(paths: list[Path], first_name: str) -> None:
-    """A split into fewer parts, or under other names, replaces only some of an earlier one."""
-    start, _, end = paths[0].name.rpartition(f"-{first_name}.")
-    pattern = rf"{re.escape(start)}-({_ANY_PART})\.{re.escape(end)}"
-    _warn_of_others(paths[0].parent, pattern, paths)
+def _part_files(data: Dataset, parts: Sequence[Rows], paths: Sequence[Path]) -> list[OutputFile]:
+    from ..._io.write_back import write_like
+
+    def part_file(rows: Rows, path: Path) -> OutputFile:
+        message = f"Wrote {count_with_noun(len(rows), 'row')} to {path}."
+        return OutputFile(path, lambda: write_like(data.take(rows), path), message)
+
+    return [part_file(rows, path) for rows, path in zip(parts, paths, strict=True)]
 
 
-def _warn_of_earlier_lists(paths: list[Path], *, are_folds: bool) -> None:
-    """The same for YOLO, whose parts are lists of images and whose folds are folders."""
-    written = [path.parent for path in paths] if are_folds else paths
-    _warn_of_others(written[0].parent, rf"({_ANY_PART})\.txt|fold[0-9]+", written)
+def _file_with_column(data: Dataset, parts: Sequence[Rows], column: str, path: Path) -> OutputFile:
+    """All rows, with the number of each one's part in a new column."""
+    import numpy as np
+
+    from ..._io.write_back import write_like
+
+    numbers = np.full(len(data), -1)
+    for number, rows in enumerate(parts):
+        numbers[rows] = number
+    written = count_with_noun(len(data), "row")
+    message = f'Wrote {written} to {path}, with the new column "{column}".'
+    return OutputFile(path, lambda: write_like(data, path, extra={column: numbers}), message)
 
 
-def _warn_of_others(folder: Path, pattern: str, written: list[Path]) -> None:
-    found = (path for path in folder.glob("*") if re.fullmatch(pattern, path.name))
-    if earlier := sorted(set(found) - set(written)):
-        warn(
-            f"Not of this split, and so likely to share rows with its parts: "
-            f"{quote_names(earlier)}. Remove what an earlier split left."
-        )
+def _write(files: Sequence[OutputFile], audit: SplitAudit, plot: Path | None) -> None:
+    """Write all the files and the plot, or none, and say what was written."""
+    from ..._support.atomic import all_or_none
+
+    with all_or_none():
+        if plot:
+            from ..._figures.saving import save
+
+            save(audit.plot(), plot)
+        for file in files:
+            file.write()
+    for file in files:
+        tell(file.message)
 
 
 def _parse_size(text: str) -> int | float:
