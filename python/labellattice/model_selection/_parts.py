@@ -13,7 +13,7 @@ from .._data.context import Context
 from .._data.dataset import Dataset
 from .._support.errors import InputError
 from .._support.wording import count_with_noun, nearest_names
-from ._rows import Rows, number_groups
+from ._rows import Rows, number_groups, prefix_errors_with_part
 from ._split import rows_by_part
 
 # A part this much larger than any other is taken for the training part. Other tools' folds differ
@@ -86,10 +86,8 @@ def _part_positions(labels: Any, context: Context, rows: Any, name: object) -> R
     if pandas and isinstance(rows, pandas.Index) and isinstance(labels, pandas.DataFrame):
         # An index names rows as the table's index does, even if the table has an id column.
         context = context._with_row_names(tuple(map(str, labels.index)))
-    try:
+    with prefix_errors_with_part(name):
         positions = context._row_positions(rows)
-    except InputError as error:
-        raise InputError(f'Part "{name}": {error}') from None
     if len(positions) == 0:
         raise InputError(f'Part "{name}" has no rows. Leave it out.')
     if context.n_rows > 2 and len(positions) == context.n_rows and positions.max() <= 1:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import sys
-from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,6 +21,15 @@ from .._support.wording import count_with_noun
 Rows: TypeAlias = NDArray[np.int64]
 
 _LIBRARIES = ("datasets", "labellattice", "pandas", "pyarrow", "scipy")
+
+
+@contextlib.contextmanager
+def prefix_errors_with_part(name: object) -> Iterator[None]:
+    """Say in which part of a split the input is wrong."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f'Part "{name}": {error}') from None
 
 
 def check_length(array: Any, name: str, n_rows: int) -> None:

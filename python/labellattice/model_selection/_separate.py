@@ -15,7 +15,7 @@ from .._io.stacking import stack
 from .._support.errors import InputError, warn
 from .._support.wording import quote_names
 from ._keys import as_dataset, comparable_keys, group_cells, named_columns
-from ._rows import Rows, number_groups
+from ._rows import Rows, number_groups, prefix_errors_with_part
 
 
 def says_training(name: str) -> bool:
@@ -38,10 +38,8 @@ def read_data_sets(given: Any, groups: Any) -> dict[str, Dataset]:
         raise InputError("An audit of separate data sets needs two or more, with different names.")
     parts = {}
     for name, labels in given.items():
-        try:
+        with prefix_errors_with_part(name):
             parts[str(name)] = as_dataset(labels, [groups] if isinstance(groups, str) else [])
-        except InputError as error:
-            raise InputError(f'Part "{name}": {error}') from None
         if len(parts[str(name)]) == 0:
             raise InputError(f'Part "{name}" has no rows. Leave it out.')
     return parts
@@ -102,13 +100,11 @@ def stack_groups(parts: Mapping[str, Dataset], groups: Any) -> list[Any]:
     given = {} if is_column else {str(name): own for name, own in groups.items()}
     columns, values = [], []
     for name, data in parts.items():
-        try:
+        with prefix_errors_with_part(name):
             if is_column:
                 columns.append(group_cells(data, groups))
                 given[name] = comparable_keys(columns[-1:]).to_list()
             of_row, names = number_groups(given[name], len(data))
-        except InputError as error:
-            raise InputError(f'Part "{name}": {error}') from None
         values += [names[number] for number in of_row.tolist()]
     # One file may have numbers or dates where another has text, so the keys are made together.
     return comparable_keys(columns).to_list() if is_column else values
