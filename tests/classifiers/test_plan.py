@@ -105,6 +105,7 @@ def test_orders_by_name_position_and_plan():
         ({"cutoff": 5}, "cutoff is 5"),
         ({"order": "random", "cutoff": 0.05}, "need order"),
         ({"dependence": np.eye(2)}, "3 × 3"),
+        ({"dependence": [[0, 1, 1], [0, 1], [0]]}, "rows of dependence differ"),
         ({"dependence": np.full((3, 3), np.nan)}, "finite"),
     ],
 )

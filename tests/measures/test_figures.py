@@ -86,6 +86,7 @@ def test_many_data_sets_are_named_beside_their_aggregates():
         (lambda: ll.smet([[1]]).plot(zoom=0.5), "from 1 to"),
         (lambda: ll.plot.dependence([[1]], measure="phi"), "correlation"),
         (lambda: ll.plot.dependence([[1]], measure=np.eye(2)), "1 × 1"),
+        (lambda: ll.plot.dependence([[1, 0]], measure=[[1, 0], [0]]), "rows of measure differ"),
         (lambda: ll.plot.labelsets([[1]], max_labelsets=0), "max_labelsets"),
         (lambda: ll.plot.labelsets([[1]], max_labels=10**6), "Lower it"),
     ],

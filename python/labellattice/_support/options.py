@@ -7,9 +7,10 @@ import os
 from collections.abc import Collection
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError, TooLargeError
 from .wording import quote_names
@@ -39,6 +40,14 @@ def one_of(value: object, name: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} is {value!r:.60}. Give one of {quote_names(choices, limit=12)}.")
     return value
+
+
+def rectangular_array(value: ArrayLike, name: str) -> NDArray[Any]:
+    """`value` as an array, if its rows are equally long."""
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InputError(f"The rows of {name} differ in length. Make them equally long.") from None
 
 
 def exact_share(value: object) -> Fraction:

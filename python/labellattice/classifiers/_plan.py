@@ -17,7 +17,7 @@ from .. import _core
 from .._data.context import Context, LabelData, as_context
 from .._support.display import Displayed, Page
 from .._support.errors import InputError
-from .._support.options import RandomState, one_of, resolve_seed
+from .._support.options import RandomState, one_of, rectangular_array, resolve_seed
 from .._support.wording import quote_names
 from ._checks import checked_share
 
@@ -181,7 +181,7 @@ def _pair_weights(context: Context, dependence: ArrayLike | None) -> NDArray[np.
         from ..dependence import mutual_information
 
         return mutual_information(context)
-    weights, side = np.asarray(dependence), context.n_labels
+    weights, side = rectangular_array(dependence, "dependence"), context.n_labels
     numbers = weights.shape == (side, side) and weights.dtype.kind in "biuf"
     if not numbers or not np.isfinite(np.triu(weights, 1)).all():
         raise InputError(

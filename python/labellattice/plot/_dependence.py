@@ -23,6 +23,7 @@ from .._figures.style import (
     shorten_name,
 )
 from .._support.errors import InputError
+from .._support.options import rectangular_array
 from ..dependence._labels import correlation, mutual_information, strongest_pairs
 
 _MEASURES = {
@@ -126,7 +127,7 @@ def _compute_matrix(context: Context, measure: str, n: int) -> _HeatMap:
 
 
 def _check_and_trim_matrix(context: Context, values: ArrayLike, n: int) -> _HeatMap:
-    matrix, side = np.asarray(values), context.n_labels
+    matrix, side = rectangular_array(values, "measure"), context.n_labels
     numeric = matrix.dtype.kind in "biuf" and np.isfinite(matrix).all()
     if not numeric or matrix.shape != (side, side) or not np.allclose(matrix, matrix.T):
         raise InputError(
