@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import labellattice as ll
@@ -53,6 +54,41 @@ def test_convert_keeps_the_layout_within_a_format(name, file, cli, tmp_path):
 def test_text_comes_back_byte_for_byte(name, tmp_path):
     write_like(ll.read(LAYOUTS / name), tmp_path / name)
     assert (tmp_path / name).read_bytes() == (LAYOUTS / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.txt", "# made today\n3\nsea sun\na.jpg 1 -1\nb.jpg -1 1\nc.jpg 1 1\n", {}),
+        ("a.csv", 'id::"a::b"::sun\n1::0::1\n2::1::1\n', {"delimiter": "::"}),
+        ("a.csv", 'id::tags\n1::sea\n2::"a::b"::sea\n3::sea::sun::fog\n', {"delimiter": "::"}),
+        ("a.jsonl", '{"größe": "big", "tags": ["a"]}\n{"größe": {"m": 2}, "tags": ["b"]}\n', {}),
+    ],
+    ids=["count below a comment", "delimiter in a name", "delimiter in a tag", "accented key"],
+)
+def test_unusual_layouts_keep_their_names_and_cells(name, content, options, file, tmp_path):
+    data, copy = ll.read(file(name, content), **options), tmp_path / f"out-{name}"
+    write_like(data, copy)
+    assert ll.read(copy, **options).context == data.context
+    if name.endswith(".jsonl"):
+        assert copy.read_bytes() == content.encode()
+
+
+def test_rows_of_one_name_are_not_lost_in_an_object_of_names(file, tmp_path):
+    first = file("a.json", '{"x": ["sea"], "y": ["sun"]}')
+    second = file("b.json", '{"x": ["fog"], "z": ["sun"]}')
+    data = ll.read([first, second])
+    with pytest.raises(ll.InputError, match='2 rows are named "x"'):
+        write_like(data, tmp_path / "out.json")
+    write_like(data, tmp_path / "out.parquet")
+    assert rows_of(ll.read(tmp_path / "out.parquet")) == rows_of(data)
+
+
+@pytest.mark.parametrize("index", [list("abcd"), [7, 5, 3, 1]])
+def test_the_index_of_pandas_names_the_rows_of_its_split_json(index, read, tmp_path):
+    data = read("a.json", pd.DataFrame({"tags": ROWS}, index).to_json(orient="split"))
+    write_like(data, tmp_path / "out.json")
+    assert data.row_names == ll.read(tmp_path / "out.json").row_names == tuple(map(str, index))
 
 
 def test_unknown_cells_stay_unknown(read, tmp_path):

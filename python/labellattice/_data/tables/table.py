@@ -104,7 +104,7 @@ class Table:
     style: Style
     notes: tuple[str, ...] = ()
     raw_cells: Cells = field(default_factory=dict)
-    """The columns that have guarded cells, with the guards still on."""
+    """Columns as the file had them, where that differs: with formula guards, or fastText lines."""
     _facts: dict[tuple[object, str], Any] = field(default_factory=dict, init=False, repr=False)
 
     def remembered(self, examine: Callable[[pl.Series], _Fact], name: str) -> _Fact:

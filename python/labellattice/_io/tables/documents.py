@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 from ..._data.options import FORMAT
@@ -86,7 +87,9 @@ def _as_columns(value: Record) -> dict[str, list[Any]] | None:
         case {"columns": list(names), "data": [*rows]} if all(
             isinstance(row, list) and len(row) == len(names) for row in rows
         ):
-            return {str(name): [row[at] for row in rows] for at, name in enumerate(names)}
+            columns = {str(name): [row[at] for row in rows] for at, name in enumerate(names)}
+            index: Any = value.get("index")
+            return {"": index} | columns if _are_row_names(index, len(rows)) else columns
     inners = list(value.values())
     has_labels = any(map(suggests_labels, value))
     if inners and all(
@@ -102,10 +105,24 @@ def _as_columns(value: Record) -> dict[str, list[Any]] | None:
     return None
 
 
+def _are_row_names(index: Any, n_rows: int) -> bool:
+    """Whether the index of pandas has one word or number for each row, and not just its place."""
+    if not isinstance(index, list) or len(index) != n_rows:
+        return False
+    return all(isinstance(name, str | int) for name in index) and index != list(range(n_rows))
+
+
 def document_of(rows: list[Record], document: Document) -> Any:
     """The inverse of `rows_in`. A bare row that has gained a field becomes an object."""
     names = [] if document.name_column is None else [row.pop(document.name_column) for row in rows]
     values = [row[LABELS] if document.is_bare and list(row) == [LABELS] else row for row in rows]
     if document.name_column is not None:
-        return dict(zip(names, values, strict=True))
+        by_name = dict(zip(names, values, strict=True))
+        if len(by_name) < len(names):
+            name, count = Counter(names).most_common(1)[0]
+            raise InputError(
+                f'{count:,} rows are named "{name}", but a JSON object holds each name once. '
+                "Rename them, or write CSV or Parquet."
+            )
+        return by_name
     return values if document.around is None else {**document.around, document.key: values}

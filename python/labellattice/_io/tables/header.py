@@ -57,7 +57,8 @@ def basket_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     if options.header is not False and (below_titles := _header_below_titles(rows)):
         return below_titles, True
     names = [cell.strip() for cell in rows[start] if cell.strip()] if rows else []
-    is_header = bool(names) and (may_run_on(names[-1]) or _number_places(names, rows[start + 1 :]))
+    below = rows[start + 1 :]
+    is_header = bool(names) and (may_run_on(names[-1]) or _are_place_numbers(names, below))
     return start, is_header if options.header is None else options.header
 
 
@@ -68,10 +69,10 @@ def _header_below_titles(rows: Sequence[Row]) -> int | None:
     if not (names and all(name[0].isalpha() for name in names)):
         return None
     others = {cell.strip() for row in (*rows[:at], *rows[at + 1 :]) for cell in row}
-    return at if others.isdisjoint(names) and _number_places(names, rows[at + 1 :]) else None
+    return at if others.isdisjoint(names) and _are_place_numbers(names, rows[at + 1 :]) else None
 
 
-def _number_places(names: Row, below: Sequence[Row]) -> bool:
+def _are_place_numbers(names: Row, below: Sequence[Row]) -> bool:
     """Whether the names count the places of the lines below, after any name for their ids."""
     numbers = [re.sub("^[^0-9]*", "", name) for name in names]
     numbers = numbers if numbers[0] else numbers[1:]

@@ -133,4 +133,5 @@ def _has_objects(column: pl.Series, text: str) -> bool:
     """Whether Polars made text of objects, as it does where other rows have a word."""
     if not column.str.starts_with("{").any():
         return False
-    return re.search(rf"{re.escape(json.dumps(column.name))}\s*:\s*\{{", text) is not None
+    keys = {json.dumps(column.name), json.dumps(column.name, ensure_ascii=False)}
+    return any(re.search(rf"{re.escape(key)}\s*:\s*\{{", text) for key in keys)

@@ -7,7 +7,8 @@ import csv
 import io
 import json
 import re
-from itertools import product
+from collections.abc import Iterable
+from itertools import chain, product
 from typing import Any
 
 import polars as pl
@@ -72,14 +73,19 @@ def _ragged_lines(cells: Cells, style: Style) -> str:
     others = {other: column for other, column in cells.items() if other != name}
     if not style.has_header and len(others) > len(style.index):
         raise InputError("baskets have no room for another column. Write a file for each part.")
-    lines = io.StringIO()
-    writer = csv.writer(
-        lines, delimiter=one_byte_for(style.delimiter), lineterminator=style.newline
-    )
-    if style.has_header:
-        writer.writerow(_header_name(each, style) for each in (*others, name))
+    delimiter = one_byte_for(style.delimiter)
     rows = zip(*(column.to_list() for column in (*others.values(), cells[name])), strict=True)
-    writer.writerows([*first, *items] for *first, items in rows)
+    records: Iterable[list[Any]] = ([*first, *items] for *first, items in rows)
+    if style.has_header:
+        records = chain([[_header_name(each, style) for each in (*others, name)]], records)
+    if delimiter != style.delimiter:
+        # The writer quotes a cell for the stand-in, and not for the long delimiter itself.
+        records = (
+            [c.replace(style.delimiter, delimiter) if isinstance(c, str) else c for c in record]
+            for record in records
+        )
+    lines = io.StringIO()
+    csv.writer(lines, delimiter=delimiter, lineterminator=style.newline).writerows(records)
     return style.comments + lines.getvalue()
 
 
@@ -112,14 +118,14 @@ def _lines(cells: Cells, style: Style) -> str:
         quote_style=quoting,
     )
     if style.has_header:
-        names = [_header_name(name, style) for name in cells]
+        names = [_header_name(name, style).replace(style.delimiter, delimiter) for name in cells]
         # One row would not show that the header is short, and not the row long.
         if not style.has_corner and frame.height > 1 and names[0] == "":
             del names[0]
         header = [_header_cell(name, delimiter, quote_all) for name in names]
         text = delimiter.join(header) + style.newline + text
     count = f"{frame.height}{style.newline}" if style.has_row_count else ""
-    return count + style.comments + text
+    return style.comments + count + text
 
 
 def _header_name(name: str, style: Style) -> str:
