@@ -322,7 +322,14 @@ def test_the_search_for_texts_is_bounded(monkeypatch):
     monkeypatch.setattr("labellattice._report.findings.bounds.MAX_TEXT_COLUMNS", 0)
     found = findings(ll.read(comments()))
     assert found["conflicts"]["level"] == "fine"
-    assert "Texts were sought" in found["bounds"]["evidence"]
+    assert "Texts and paths were sought" in found["bounds"]["evidence"]
+
+
+def test_the_page_says_when_id_columns_use_up_the_search_for_paths():
+    ids = {f"scan{at}_id": list("abcd") for at in range(keys.MAX_TEXT_COLUMNS)}
+    paths = [f"patient{row // 2}/view{row}.jpg" for row in range(4)]
+    table = pl.DataFrame({**ids, "path": paths, "labels": [["sea"], ["sun"]] * 2})
+    assert "paths were sought" in findings(ll.read(table))["bounds"]["evidence"]
 
 
 def test_a_leak_between_parts_is_cut_from_training():

@@ -85,7 +85,8 @@ def find_keys(data: Dataset) -> list[Keys]:
     groups = likely_group_columns(data)
     found = [_keys_of([data.column(name)], text=False) for name in groups]
     found += _groups_in_paths(data)
-    others = [name for name in text_columns(data)[:MAX_TEXT_COLUMNS] if name not in groups]
+    candidates = [name for name in string_columns(data) if not ID_NAME.fullmatch(name)]
+    others = [name for name in candidates[:MAX_TEXT_COLUMNS] if name not in groups]
     if texts := [column for column in map(data.column, others) if _holds_texts(column)]:
         # Two copies of a comment are equal even if their addresses differ.
         prose = [column for column in texts if _is_prose(column)]
@@ -93,12 +94,7 @@ def find_keys(data: Dataset) -> list[Keys]:
     return [keys for keys in found if keys.values.drop_nulls().n_unique() > 1]
 
 
-def text_columns(data: Dataset) -> list[str]:
-    """The columns that may hold text."""
-    return [name for name in _string_columns(data) if not ID_NAME.fullmatch(name)]
-
-
-def _string_columns(data: Dataset) -> list[str]:
+def string_columns(data: Dataset) -> list[str]:
     """With the id column, since the reader may have taken distinct texts or paths for row names."""
     columns = named_columns(data)
     if columns is None:
@@ -109,7 +105,7 @@ def _string_columns(data: Dataset) -> list[str]:
 
 def _groups_in_paths(data: Dataset) -> list[Keys]:
     found = []
-    for column in filter(is_text, map(data.column, _string_columns(data)[:MAX_TEXT_COLUMNS])):
+    for column in filter(is_text, map(data.column, string_columns(data)[:MAX_TEXT_COLUMNS])):
         paths = _sample(stripped_text(column).replace("", None).drop_nulls())
         for pattern in group_patterns(paths.to_list()):
             values = column.cast(pl.String).str.extract(pattern)

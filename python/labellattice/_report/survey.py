@@ -24,7 +24,7 @@ from .._support.options import resolve_threads
 from ..classifiers._plan import ChainPlan, plan_chain
 from ..dependence._labels import strongest_pairs
 from .catch_all import CatchAll, find_catch_all
-from .keys import Keys, find_keys, text_columns
+from .keys import Keys, find_keys, string_columns
 from .review import Rule, Suspects, find_broken_rules, find_suspects
 from .spellings import find_spellings
 
@@ -82,7 +82,7 @@ class Survey:
     relabellings: list[Relabelling]
     concepts: Estimate | None
     keys: list[Keys]
-    n_text_columns: int
+    n_string_columns: int
     catch_all: CatchAll | None
     spellings: list[list[int]]
     broken_rules: list[Rule] | None
@@ -134,7 +134,7 @@ def survey_labels(name: str, labels: LabelData, tick: Callable[[], None]) -> Sur
         relabellings=_relabelling_costs(sets, set_counts),
         concepts=_count_or_estimate_concepts(context, tick),
         keys=find_keys(data),
-        n_text_columns=len(text_columns(data)),
+        n_string_columns=len(string_columns(data)),
         catch_all=catch_all,
         spellings=find_spellings(context),
         broken_rules=find_broken_rules(paired),

@@ -28,8 +28,8 @@ def bounds_reached(survey: Survey) -> Finding:
         f"Only {MAX_RENAMES:,} spellings are merged; report again for the rest.": (
             sum(len(group) - 1 for group in survey.spellings) > MAX_RENAMES
         ),
-        f"Texts were sought in the first {MAX_TEXT_COLUMNS} columns that could hold them.": (
-            survey.n_text_columns > MAX_TEXT_COLUMNS
+        f"Texts and paths were sought in the first {MAX_TEXT_COLUMNS} columns of text.": (
+            survey.n_string_columns > MAX_TEXT_COLUMNS
         ),
         f"The chain plan covers {n_planned:,} labels.": n_planned < len(survey.varying),
         f"The table lists {MAX_TABLE_ROWS:,} labels.": survey.context.n_labels > MAX_TABLE_ROWS,
