@@ -12,6 +12,8 @@ from scipy.special import bdtr, lambertw
 
 from .._data.context import Context
 
+MAX_NAMED_CANDIDATES = 5
+
 _NAME = re.compile(
     r"(label|tag|class|is)?"
     r"(no(ne|thing)?(oftheabove|ofthese)?|no(finding|label|tag|genre|emotion|defect|disease)s?"
@@ -67,12 +69,18 @@ class CatchAll(NamedTuple):
     is_sure: bool
 
 
+def named_candidates(context: Context) -> list[int]:
+    """The columns of the labels in use with a name like "none", the commonest first."""
+    counts = context.label_counts
+    named = [at for at, name in enumerate(context.label_names) if _says_none(name) and counts[at]]
+    return sorted(named, key=lambda at: -counts[at])
+
+
 def find_catch_all(context: Context) -> CatchAll | None:
     names, counts = context.label_names, context.label_counts
-    named = [at for at, name in enumerate(names) if _says_none(name) and counts[at]]
     bits = context.to_sparse()
     lengths = np.diff(bits.indptr)
-    for at in sorted(named, key=lambda at: -counts[at])[:5]:
+    for at in named_candidates(context)[:MAX_NAMED_CANDIDATES]:
         rows = context.extent([names[at]])
         if found := _as_catch_all(names[at], rows, lengths, _NAMED):
             return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..catch_all import MAX_NAMED_CANDIDATES, named_candidates
 from ..figures import MAX_TABLE_ROWS
 from ..keys import MAX_TEXT_COLUMNS
 from ..survey import Survey
@@ -30,6 +31,9 @@ def bounds_reached(survey: Survey) -> Finding:
         ),
         f"Texts and paths were sought in the first {MAX_TEXT_COLUMNS} columns of text.": (
             survey.n_string_columns > MAX_TEXT_COLUMNS
+        ),
+        f"Only {MAX_NAMED_CANDIDATES} labels with a name like “none” were tried as a catch-all.": (
+            not survey.catch_all and len(named_candidates(survey.context)) > MAX_NAMED_CANDIDATES
         ),
         f"The chain plan covers {n_planned:,} labels.": n_planned < len(survey.varying),
         f"The table lists {MAX_TABLE_ROWS:,} labels.": survey.context.n_labels > MAX_TABLE_ROWS,
