@@ -325,6 +325,13 @@ def test_the_search_for_texts_is_bounded(monkeypatch):
     assert "Texts and paths were sought" in found["bounds"]["evidence"]
 
 
+@pytest.mark.parametrize("n_names", [5, 6])
+def test_the_page_says_when_it_leaves_names_like_none_untried(n_names):
+    names = ["none", "other", "misc", "neutral", "unknown", "normal"][:n_names]
+    found = findings([{name, "sea"} for name in names] + [{"sun"}])
+    assert ("tried as a catch-all" in found["bounds"]["evidence"]) == (n_names > 5)
+
+
 def test_the_page_says_when_id_columns_use_up_the_search_for_paths():
     ids = {f"scan{at}_id": list("abcd") for at in range(keys.MAX_TEXT_COLUMNS)}
     paths = [f"patient{row // 2}/view{row}.jpg" for row in range(4)]
