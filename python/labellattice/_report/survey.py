@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +23,7 @@ from .._support.options import resolve_threads
 from ..classifiers._plan import ChainPlan, plan_chain
 from ..dependence._labels import strongest_pairs
 from .catch_all import CatchAll, find_catch_all
+from .deadline import stop_after
 from .keys import Keys, find_keys, string_columns
 from .review import Rule, Suspects, find_broken_rules, find_suspects
 from .spellings import find_spellings
@@ -205,13 +205,7 @@ def _relabelling_costs(sets: Context, counts: NDArray[np.int64]) -> list[Relabel
 
 
 def _count_or_estimate_concepts(context: Context, tick: Callable[[], None]) -> Estimate | None:
-    deadline = time.process_time() + MAX_COUNT_SECONDS
-
-    def stop_at_deadline(_done: int, _total: int) -> None:
-        tick()
-        if time.process_time() > deadline:
-            raise TimeoutError
-
+    stop_at_deadline = stop_after(MAX_COUNT_SECONDS, tick)
     threads = resolve_threads(None)
     with contextlib.suppress(TimeoutError):
         count = _core.counting.count_up_to(

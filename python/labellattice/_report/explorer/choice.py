@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import time
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -14,6 +13,7 @@ from ..._counting.limits import resolve_limits
 from ..._data.context import Context
 from ..._lattice.lattice import Lattice, fitting_support
 from ..._lattice.neighbours import Neighbours, Surroundings
+from ..deadline import stop_after
 from .excerpt import Excerpt
 
 _Labels = tuple[int, ...]
@@ -67,12 +67,7 @@ def choose_concepts(context: Context, min_support: int, max_size: int, threads: 
 
 def _most_stable(context: Context, min_support: int, threads: int) -> list[_Labels]:
     """The most stable intents, then those of several labels, as far as time allows."""
-    deadline = time.process_time() + _RANKING_SECONDS
-
-    def stop_at_deadline(_done: int, _total: int) -> None:
-        if time.process_time() > deadline:
-            raise TimeoutError
-
+    stop_at_deadline = stop_after(_RANKING_SECONDS)
     found: list[_Labels] = []
     for min_size in (1, 2):
         limits = resolve_limits(context, min_support, min_size, None)
