@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import warnings
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import jinja2
 import numpy as np
-from markupsafe import Markup
 from numpy.typing import ArrayLike
 
-from .._core import __version__
 from .._figures import hasse_layout
 from .._measures.summary import CAPTIONS
 from .._support.display import cell
 from .._support.wording import count_with_noun
 from . import explorer, figures, triangle, words
+from .document import new_environment, read_asset
 from .findings import Finding
 from .survey import PLAN_CUTOFF, Survey
 
@@ -35,8 +31,7 @@ class Part(NamedTuple):
 
 def render(title: str, parts: Sequence[Part]) -> str:
     """The page for one part, or for a comparison followed by a part for each data set."""
-    script = _read_asset("report.js") + explorer.script()
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    script = read_asset("templates/report.js") + explorer.script()
     template = _environment().get_template("several.html" if len(parts) > 1 else "one.html")
     with warnings.catch_warnings():
         # Matplotlib only measures the names. The browser draws them, with its own fonts.
@@ -45,15 +40,10 @@ def render(title: str, parts: Sequence[Part]) -> str:
             title=title,
             parts=parts,
             surveys=[part.survey for part in parts if part.survey],
-            style=_read_asset("report.css") + explorer.style(),
+            style=read_asset("templates/report.css") + explorer.style(),
             explorers=explorer.embedded([part.survey.context for part in parts if part.survey]),
             script=script,
-            script_digest=digest,
         )
-
-
-def _read_asset(name: str) -> Markup:
-    return Markup((files(__package__) / "templates" / name).read_text("utf-8"))
 
 
 def _svg_points(xy: ArrayLike) -> str:
@@ -62,13 +52,7 @@ def _svg_points(xy: ArrayLike) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = new_environment()
     environment.filters.update(
         cell=cell,
         concept_count=words.concept_count,
@@ -78,7 +62,6 @@ def _environment() -> jinja2.Environment:
         points=_svg_points,
         sentence_as_html=words.sentence_as_html,
         rounded_estimate=words.rounded_estimate,
-        display_name=words.display_name,
     )
     environment.globals.update(
         CAPTIONS=CAPTIONS,
@@ -86,7 +69,6 @@ def _environment() -> jinja2.Environment:
         figures=figures,
         hasse=hasse_layout,
         ternary=triangle,
-        version=__version__,
         zip=zip,
     )
     return environment

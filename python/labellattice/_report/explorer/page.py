@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 from collections.abc import Sequence
-from importlib.resources import files
 
-import jinja2
 from markupsafe import Markup
 
-from ..._core import __version__
 from ..._data.context import Context, as_nonempty_context
 from ..._support.errors import InputError
 from ..._support.options import resolve_threads
-from ..words import display_name
+from ..document import new_environment, read_asset
 from .choice import choose_concepts
 
 # Choosing a megabyte of concepts takes up to a second, and a report has much else to do.
@@ -47,16 +42,12 @@ def own_page(name: str, context: Context, min_support: int, n_jobs: int | None) 
     if min_support > context.n_rows:
         raise InputError(f"No concept has as many as {min_support:,} rows. Lower min_support.")
     excerpt = choose_concepts(context, min_support, MAX_BYTES_ALONE, resolve_threads(n_jobs))
-    code = script()
-    report_style = (files("labellattice._report") / "templates" / "report.css").read_text("utf-8")
-    template = jinja2.Environment(autoescape=True).from_string(_read_asset("page.html"))
+    template = new_environment().get_template("explorer.html")
     return template.render(
-        title=display_name(name),
-        version=__version__,
-        style=Markup(report_style) + style(),
-        data=_data_element([excerpt]),
-        script=code,
-        script_digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
+        title=name,
+        style=read_asset("templates/report.css") + style(),
+        explorers=_data_element([excerpt]),
+        script=script(),
     )
 
 
@@ -66,4 +57,4 @@ def _data_element(excerpts: Sequence[str]) -> Markup:
 
 
 def _read_asset(name: str) -> Markup:
-    return Markup((files(__package__) / "assets" / name).read_text("utf-8"))
+    return read_asset(f"explorer/assets/{name}")
